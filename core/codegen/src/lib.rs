@@ -1,0 +1,1 @@
+//! The compiler pipeline, from LLVM IR to a listing.

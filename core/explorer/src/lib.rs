@@ -1,0 +1,1 @@
+//! The facade of wavelens: a request in, plain data out.

@@ -1,0 +1,1 @@
+//! Wait counters, hazard rules and hints: insert, check and explain.

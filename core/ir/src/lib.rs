@@ -1,0 +1,1 @@
+//! LLVM IR: types, parser, verifier and printer.

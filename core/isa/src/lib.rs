@@ -1,0 +1,1 @@
+//! AMDGPU targets, the opcode table, machine instructions and assembly text.

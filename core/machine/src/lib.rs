@@ -1,0 +1,1 @@
+//! Scheduling, register allocation, frames and block layout.

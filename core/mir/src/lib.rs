@@ -1,0 +1,1 @@
+//! Machine IR with virtual registers, and the analyses that its passes share.

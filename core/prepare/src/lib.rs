@@ -1,0 +1,1 @@
+//! IR passes and analyses that run before instruction selection.
