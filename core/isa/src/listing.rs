@@ -64,6 +64,19 @@ impl Convention {
     pub fn is_entry(self) -> bool {
         !matches!(self, Self::Chain | Self::ChainPreserve | Self::Gfx | Self::Callable)
     }
+
+    pub fn is_chain(self) -> bool {
+        matches!(self, Self::Chain | Self::ChainPreserve)
+    }
+
+    /// A shader stage or a chain function.
+    pub fn is_shader(self) -> bool {
+        self.is_graphics() && self != Self::Gfx
+    }
+
+    pub fn is_graphics(self) -> bool {
+        !matches!(self, Self::Callable | Self::Kernel)
+    }
 }
 
 bitflags::bitflags! {

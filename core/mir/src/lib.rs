@@ -1,1 +1,26 @@
-//! Machine IR with virtual registers, and the analyses that its passes share.
+//! Machine IR: instructions on virtual or physical registers, in blocks.
+//!
+//! It can say what LLVM's MIR says, so that passes can make llc's decisions. It knows nothing of LLVM IR.
+//! Operands stand in assembly order. What an opcode reads or writes by its nature (SCC, EXEC, M0, MODE, VCC) is
+//! never stored: ask [`Inst::reads`] and [`Inst::writes`].
+
+pub mod analysis;
+mod function;
+mod info;
+mod inst;
+mod memory;
+mod opcode;
+mod operand;
+mod print;
+mod reg;
+
+pub use function::{Block, BlockId, Edge, Function, InstId, Place, Probability, VRegInfo};
+pub use info::{
+    AsmId, Call, CallId, Denormals, Frame, FrameId, FrameObject, Info, InlineAsm, Input, Limits, Mode, SymbolId,
+};
+pub use inst::{Inst, InstFlags, Span};
+pub use memory::{Memory, MemoryFlags, Object, Ordering, Scope, space};
+pub use opcode::Opcode;
+pub use operand::{Operand, OperandFlags, Value};
+pub use reg::{Bank, Class, Constraints, Lanes, Phys, Reg, RegSet, Sub, VReg};
+pub use wavelens_isa::{Class as OpClass, Convention, Implicit as Special, Relocation};
