@@ -1,1 +1,12 @@
-//! The compiler pipeline, from LLVM IR to a listing.
+//! The compiler pipeline, from a parsed module of LLVM IR to machine code and its listing.
+//!
+//! Functions compile independently, given what their callees use, so a [`Cache`] makes an edit cost what it touched.
+
+mod module;
+mod options;
+mod output;
+mod pipeline;
+
+pub use module::{Cache, Compiler};
+pub use options::{Compat, Options};
+pub use output::{Code, Compiled, Dump, Error, Resources};
