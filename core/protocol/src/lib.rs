@@ -1,0 +1,10 @@
+//! What the page and the explorer say to each other, and what a link stores.
+//!
+//! This crate knows nothing of the compiler, so the page's own module stays small and starts at once.
+
+pub mod content;
+pub mod link;
+pub mod listing;
+pub mod query;
+pub mod state;
+pub mod views;
