@@ -9,6 +9,7 @@ mod listing;
 mod opcode;
 mod processor;
 mod reg;
+mod table;
 mod target;
 
 pub use constant::*;
@@ -18,4 +19,5 @@ pub use listing::*;
 pub use opcode::*;
 pub use processor::*;
 pub use reg::*;
+pub use table::*;
 pub use target::*;

@@ -5,7 +5,7 @@ use bitflags::bitflags;
 use crate::constant::Type;
 
 /// One operation across all generations. The constants are in [`crate::op`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Op(pub u16);
 
 /// The shortest encoding that an operation has on GFX11, or else on the newest chip that has it.

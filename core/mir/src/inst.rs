@@ -298,14 +298,3 @@ impl Phys {
         }
     }
 }
-
-#[allow(dead_code)]
-trait Table {
-    fn info(self) -> &'static wavelens_isa::OpInfo;
-}
-
-impl Table for Op {
-    fn info(self) -> &'static wavelens_isa::OpInfo {
-        unreachable!("the opcode table has no rows yet")
-    }
-}
