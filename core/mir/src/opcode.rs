@@ -117,6 +117,35 @@ pub enum Opcode {
     Spill,
     /// `register = frame object`
     Reload,
+
+    /// Made by selection and gone before the SSA optimisations start.
+    Early(Early),
+}
+
+/// Operations that stay whole until it is settled whether they run on the scalar or the vector unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Early {
+    /// `dst = a, b` on 64 bits, as are the next five.
+    ScalarAdd64,
+    ScalarSub64,
+    VectorAdd64,
+    VectorSub64,
+    /// Of operands that are zero- or sign-extended from 32 bits.
+    ScalarMulU32,
+    ScalarMulI32,
+    /// `dst, carry = a, b`, and with a third use a carry in.
+    ScalarAddCarry,
+    ScalarSubCarry,
+    /// `dst = a, b, mask` on 64 bits, like `v_cndmask_b32`.
+    VectorSelect64,
+    /// `sgpr = value`: combines the active lanes with a scalar operation.
+    WaveReduce(Op),
+    /// `dst = vector, index, constant added to the index`
+    ElementRead,
+    /// `vector = vector, index, constant added to the index, value`
+    ElementWrite,
+    /// `mask = mask` that is read lane by lane.
+    InverseBallot,
 }
 
 impl From<Op> for Opcode {
@@ -143,6 +172,7 @@ impl Opcode {
         match self {
             If | Else | Loop | EndCf | Demote | EnterStrictWwm | EnterStrictWqm => (exec, exec | scc),
             Kill | KillCompare(_) => (exec, exec | scc | Special::VCC),
+            Early(_) => (none, scc),
             IfBreak | PcRelativeAddress | CallFrameSetup | CallFrameDestroy => (none, scc),
             VectorMove64 | VectorMove64Dpp | LiveMask | PsLive | Wqm | SoftWqm | StrictWwm | StrictWqm => (exec, none),
             SetInactive | Spill | Reload => (exec, none),
