@@ -59,7 +59,7 @@ impl Hwreg {
         name_in(HARDWARE_REGISTERS, id, target).filter(|_| exists)
     }
 
-    pub(crate) fn named(name: &str, target: &Target) -> Option<u8> {
+    pub fn named(name: &str, target: &Target) -> Option<u8> {
         let name = if name == "HW_ID" && target.major() == 10 { "HW_ID1" } else { name };
         (0..64).find(|&id| Self::name(id, target).is_some_and(|n| n == name || n.strip_prefix("WAVE_") == Some(name)))
     }

@@ -143,10 +143,10 @@ pub fn swizzle(out: &mut String, bits: u16, target: &Target) {
     let group = 32 - and;
     out.push_str(" offset:");
     match bits {
-        0xe000.. if target.major() >= 9 => call(out, "FFT", &[and]),
-        0xc000.. if target.major() >= 9 => call(out, "ROTATE", &[xor & 1, or]),
+        _ if bits >= 0xe000 && target.major() >= 9 => call(out, "FFT", &[and]),
+        _ if bits >= 0xc000 && target.major() >= 9 => call(out, "ROTATE", &[xor & 1, or]),
         0x8000..0x8100 => call(out, "QUAD_PERM", &[0, 2, 4, 6].map(|shift| bits >> shift & 3)),
-        0x8000.. => _ = out.decimal(bits.into()),
+        0x8100.. => _ = out.decimal(bits.into()),
         _ if (and, or) == (31, 0) && xor.is_power_of_two() => call(out, "SWAP", &[xor]),
         _ if (and, or) == (31, 0) && xor > 0 && (xor + 1).is_power_of_two() => call(out, "REVERSE", &[xor + 1]),
         _ if group > 1 && group.is_power_of_two() && or < group && xor == 0 => call(out, "BROADCAST", &[group, or]),
