@@ -6,6 +6,7 @@ mod text;
 
 use std::fmt;
 
+pub(crate) use modifiers::{Selector, selector_of, source_count};
 use text::Text;
 
 use crate::fields::names::{CHANNELS, INTERP_SLOTS, RELOCATIONS, SPECIAL_REGISTERS};

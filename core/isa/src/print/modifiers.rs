@@ -116,8 +116,10 @@ pub(crate) fn selector_of(op: Op) -> Selector {
 /// How many sources `op_sel` and its kin list. An accumulator counts, though it is not written out.
 pub(crate) fn source_count(op: Op) -> usize {
     let named = op.info().operands.iter().filter(|spec| matches!(spec.role, Role::Src | Role::Attribute)).count();
-    let accumulates =
-        matches!(op, op::V_CVT_SR_FP8_F32 | op::V_CVT_SR_BF8_F32) || op.format() == Format::Vop2 && op.is(Class::TIED);
+    let accumulates = matches!(
+        op,
+        op::V_CVT_SR_FP8_F32 | op::V_CVT_SR_BF8_F32 | op::V_CVT_SCALEF32_PK_FP4_F16 | op::V_CVT_SCALEF32_PK_FP4_BF16
+    ) || op.format() == Format::Vop2 && op.is(Class::TIED);
     (named + usize::from(accumulates)).min(3)
 }
 
@@ -126,6 +128,9 @@ fn op_sel(out: &mut String, inst: &Inst) {
     match inst.op.format() {
         _ if bits == 0 => out,
         _ if inst.op.name().starts_with("v_permlane") => out.list(" op_sel:", bits, 2, 1),
+        Format::Vopc if inst.encoding == Encoding::Vop3Dpp || inst.operands[0].reg().is_none() => {
+            out.list(" op_sel:", bits, 2, 1)
+        }
         _ if inst.op.is(Class::MFMA) || inst.op.format() == Format::Vop3p => out.list(" op_sel:", bits, sources, 1),
         _ => out.list(" op_sel:", bits & ((1 << sources) - 1) | bits >> 3 << sources, sources + 1, 1),
     };
