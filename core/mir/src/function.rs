@@ -58,6 +58,8 @@ pub struct Block {
     /// Physical registers that are live on entry. The entry block's are the function's inputs.
     pub live_ins: Vec<Phys>,
     pub align_log2: u8,
+    /// See [`Function::gap_before`].
+    end_gap: u32,
     first: Option<InstId>,
     last: Option<InstId>,
     previous: Option<BlockId>,
@@ -85,6 +87,7 @@ struct Links {
     previous: Option<InstId>,
     next: Option<InstId>,
     block: Option<BlockId>,
+    gap: u32,
 }
 
 /// Index it with an [`InstId`], a [`BlockId`] or a [`VReg`].
@@ -239,7 +242,7 @@ impl Function {
 
     /// Takes it out of its block, if it is in one. It can still be read, and put back with [`Function::move_to`].
     pub fn remove(&mut self, id: InstId) {
-        let Links { previous, next, block } = std::mem::take(&mut self.links[id.index()]);
+        let Links { previous, next, block, gap } = std::mem::take(&mut self.links[id.index()]);
         let Some(block) = block else { return };
         match previous {
             Some(previous) => self.links[previous.index()].next = next,
@@ -249,6 +252,24 @@ impl Function {
             Some(next) => self.links[next.index()].previous = previous,
             None => self[block].last = previous,
         }
+        match next {
+            Some(next) => self.links[next.index()].gap += gap + 1,
+            None => self[block].end_gap += gap + 1,
+        }
+    }
+
+    /// How many instructions once stood just before this one. llc's allocator counts them in a live range's length.
+    pub fn gap_before(&self, id: InstId) -> u32 {
+        self.links[id.index()].gap
+    }
+
+    pub fn gap_at_end(&self, block: BlockId) -> u32 {
+        self[block].end_gap
+    }
+
+    pub fn forget_gaps(&mut self) {
+        self.links.iter_mut().for_each(|links| links.gap = 0);
+        self.blocks.iter_mut().for_each(|block| block.end_gap = 0);
     }
 
     pub fn move_to(&mut self, id: InstId, place: Place) {
@@ -265,7 +286,7 @@ impl Function {
             Place::Start(block) => (block, None, self[block].first),
             Place::End(block) => (block, self[block].last, None),
         };
-        self.links[id.index()] = Links { previous, next, block: Some(block) };
+        self.links[id.index()] = Links { previous, next, block: Some(block), gap: 0 };
         match previous {
             Some(previous) => self.links[previous.index()].next = Some(id),
             None => self[block].first = Some(id),
@@ -522,9 +543,17 @@ impl Function {
         let block = self.block_of(id);
         let rest = self.new_block_after(block);
         self[rest].name = self[block].name.clone();
+        let end_gap = self[block].end_gap;
         while let Some(next) = self.next(id) {
+            let gap = std::mem::take(&mut self.links[next.index()].gap);
+            let after = self.next(next).map(|after| (after, self.gap_before(after)));
             self.move_to(next, Place::End(rest));
+            self.links[next.index()].gap = gap;
+            if let Some((after, gap)) = after {
+                self.links[after.index()].gap = gap;
+            }
         }
+        (self[block].end_gap, self[rest].end_gap) = (0, end_gap);
         self.transfer_successors(block, rest);
         self.add_edge(block, rest, Probability::ALWAYS);
         rest

@@ -263,7 +263,7 @@ impl Inst {
         self.has(InstFlags::TERMINATOR)
             || self.is(OpClass::BRANCH)
             || self.ends_flow()
-            || matches!(self.opcode, If | Else | Loop | WaterfallLoop | BranchUndef | Kill | KillCompare(_) | Demote)
+            || matches!(self.opcode, If | Else | Loop | WaterfallLoop | BranchUndef | Kill | KillCompare(_))
     }
 
     /// Whether control never reaches the next instruction.

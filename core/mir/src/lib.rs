@@ -5,6 +5,7 @@
 //! never stored: ask [`Inst::reads`] and [`Inst::writes`].
 
 pub mod analysis;
+mod effects;
 mod function;
 mod info;
 mod inst;

@@ -47,7 +47,7 @@ pub enum Opcode {
     Kill,
     /// `= a, b`: kills the lanes in which the comparison fails. The op compares (b, a) and is true for killed lanes.
     KillCompare(Op),
-    /// `= mask or imm, polarity`, as for `Kill`.
+    /// `= mask or imm, polarity`, as for `Kill`, but no terminator.
     Demote,
     /// `mask =`
     LiveMask,
