@@ -156,6 +156,37 @@ pub enum Opcode {
     VaArg,
 }
 
+macro_rules! opcode_keywords {
+    ($($simple:ident $word:literal,)* ; $($other:pat => $text:literal,)*) => {
+        impl Opcode {
+            pub fn keyword(self) -> &'static str {
+                use Opcode::*;
+                match self { $($simple => $word,)* $($other => $text,)* }
+            }
+
+            /// The binary operation or cast with this keyword.
+            pub(crate) fn from_keyword(word: &str) -> Option<Opcode> {
+                match word { $($word => Some(Opcode::$simple),)* _ => None }
+            }
+        }
+    };
+}
+
+opcode_keywords! {
+    Add "add", Sub "sub", Mul "mul", UDiv "udiv", SDiv "sdiv", URem "urem", SRem "srem", Shl "shl", LShr "lshr",
+    AShr "ashr", And "and", Or "or", Xor "xor", FAdd "fadd", FSub "fsub", FMul "fmul", FDiv "fdiv", FRem "frem",
+    Trunc "trunc", ZExt "zext", SExt "sext", FpTrunc "fptrunc", FpExt "fpext", FpToUi "fptoui", FpToSi "fptosi",
+    UiToFp "uitofp", SiToFp "sitofp", PtrToInt "ptrtoint", IntToPtr "inttoptr", BitCast "bitcast",
+    AddrSpaceCast "addrspacecast",
+    ;
+    Ret => "ret", Br => "br", Switch => "switch", Unreachable => "unreachable", FNeg => "fneg", ICmp(_) => "icmp",
+    FCmp(_) => "fcmp", Select => "select", Freeze => "freeze", Phi => "phi", ExtractElement => "extractelement",
+    InsertElement => "insertelement", ShuffleVector => "shufflevector", ExtractValue => "extractvalue",
+    InsertValue => "insertvalue", Alloca(_) => "alloca", GetElementPtr(_) => "getelementptr", Load => "load",
+    Store => "store", Fence => "fence", CmpXchg => "cmpxchg", AtomicRmw(_) => "atomicrmw", VaArg => "va_arg",
+    Call | Intrinsic | InlineAsm => "call",
+}
+
 impl Opcode {
     pub fn is_terminator(self) -> bool {
         matches!(self, Opcode::Ret | Opcode::Br | Opcode::Switch | Opcode::Unreachable)
@@ -237,6 +268,49 @@ bitflags::bitflags! {
         const LAST_USE = 1 << 30;
         /// `!noalias.addrspace` rules out private memory.
         const NOT_PRIVATE = 1 << 31;
+    }
+}
+
+macro_rules! flag_keywords {
+    ($($word:literal $flags:expr,)*) => {
+        impl Flags {
+            /// In the order of printing.
+            pub(crate) const KEYWORDS: &[(&str, Flags)] = &[$(($word, $flags)),*];
+
+            pub(crate) fn from_keyword(word: &str) -> Option<Flags> {
+                match word { $($word => Some($flags),)* _ => None }
+            }
+        }
+    };
+}
+
+flag_keywords! {
+    "inbounds" Flags::INBOUNDS.union(Flags::NUSW), "nusw" Flags::NUSW, "nuw" Flags::NUW, "nsw" Flags::NSW,
+    "exact" Flags::EXACT, "disjoint" Flags::DISJOINT, "nneg" Flags::NNEG, "samesign" Flags::SAMESIGN,
+    "fast" Flags::FAST, "reassoc" Flags::REASSOC, "nnan" Flags::NNAN, "ninf" Flags::NINF, "nsz" Flags::NSZ,
+    "arcp" Flags::ARCP, "contract" Flags::CONTRACT, "afn" Flags::AFN, "weak" Flags::WEAK, "volatile" Flags::VOLATILE,
+}
+
+impl Flags {
+    pub(crate) const METADATA: &[(&str, Flags)] = &[
+        ("invariant.load", Flags::INVARIANT_LOAD),
+        ("nontemporal", Flags::NONTEMPORAL),
+        ("noundef", Flags::NOUNDEF),
+        ("nonnull", Flags::NONNULL),
+        ("amdgpu.noclobber", Flags::NOCLOBBER),
+        ("amdgpu.uniform", Flags::UNIFORM),
+        ("structurizecfg.uniform", Flags::STRUCTURIZED_UNIFORM),
+        ("amdgpu.no.fine.grained.memory", Flags::NO_FINE_GRAINED_MEMORY),
+        ("amdgpu.no.remote.memory", Flags::NO_REMOTE_MEMORY),
+        ("amdgpu.ignore.denormal.mode", Flags::IGNORE_DENORMAL_MODE),
+        ("amdgpu.last.use", Flags::LAST_USE),
+    ];
+}
+
+impl RmwOp {
+    pub fn is_float(self) -> bool {
+        use RmwOp::*;
+        matches!(self, FAdd | FSub | FMax | FMin | FMaximum | FMinimum)
     }
 }
 

@@ -184,6 +184,7 @@ struct Layout {
     size: u64,
     align: u64,
     offsets: Vec<u64>,
+    depth: u32,
 }
 
 /// The arrays and structs of a module.
@@ -215,7 +216,8 @@ impl Types {
         }
         let layout = match &aggregate {
             &Aggregate::Array { element, len } => {
-                Layout { size: self.size(element).saturating_mul(len), align: self.align(element), offsets: Vec::new() }
+                let (size, depth) = (self.size(element).saturating_mul(len), self.depth(element) + 1);
+                Layout { size, align: self.align(element), offsets: Vec::new(), depth }
             }
             Aggregate::Struct { fields, packed, .. } => self.lay_out(fields, *packed),
         };
@@ -226,13 +228,14 @@ impl Types {
     }
 
     fn lay_out(&self, fields: &[Type], packed: bool) -> Layout {
-        let mut layout = Layout { size: 0, align: 1, offsets: Vec::with_capacity(fields.len()) };
+        let mut layout = Layout { size: 0, align: 1, offsets: Vec::with_capacity(fields.len()), depth: 1 };
         for &field in fields {
             let align = if packed { 1 } else { self.align(field) };
             let offset = align_up(layout.size, align);
             layout.offsets.push(offset);
             layout.size = offset.saturating_add(self.size(field));
             layout.align = layout.align.max(align);
+            layout.depth = layout.depth.max(self.depth(field) + 1);
         }
         layout.size = align_up(layout.size, layout.align);
         layout
@@ -284,6 +287,61 @@ impl Types {
                 }
             },
             _ => None,
+        }
+    }
+
+    /// The type at the end of an `extractvalue` path.
+    pub fn member_at(&self, ty: Type, path: &[i32]) -> Option<Type> {
+        let step = |ty: Type, &index: &i32| {
+            let exists = ty.is_aggregate() && (index as u64) < self.member_count(ty);
+            self.member(ty, index as u64).filter(|_| exists).map(|(member, _)| member)
+        };
+        path.iter().try_fold(ty, step).filter(|_| !path.is_empty())
+    }
+
+    /// How deeply arrays and structs are nested in a type.
+    pub(crate) fn depth(&self, ty: Type) -> u32 {
+        if let Type::Aggregate(id) = ty { self.aggregates[id.index()].1.depth } else { 0 }
+    }
+
+    /// A type as IR spells it.
+    pub fn name(&self, ty: Type) -> String {
+        match ty {
+            Type::Void => "void".into(),
+            Type::Metadata => "metadata".into(),
+            Type::Token => "token".into(),
+            Type::Scalar(Scalar::Int(bits)) => format!("i{bits}"),
+            Type::Scalar(Scalar::Half) => "half".into(),
+            Type::Scalar(Scalar::BFloat) => "bfloat".into(),
+            Type::Scalar(Scalar::Float) => "float".into(),
+            Type::Scalar(Scalar::Double) => "double".into(),
+            Type::Scalar(Scalar::Fp128) => "fp128".into(),
+            Type::Scalar(Scalar::Ptr(0)) => "ptr".into(),
+            Type::Scalar(Scalar::Ptr(space)) => format!("ptr addrspace({space})"),
+            Type::Vector(element, lanes) => format!("<{lanes} x {}>", self.name(element.into())),
+            Type::Pair(first, second) => self.struct_body(&[first.into(), second.into()], false),
+            Type::Aggregate(id) => match self.aggregate(id) {
+                Aggregate::Array { element, len } => format!("[{len} x {}]", self.name(*element)),
+                Aggregate::Struct { name, fields, packed } if name.is_empty() => self.struct_body(fields, *packed),
+                Aggregate::Struct { name, .. } => format!("%{}", crate::print::identifier(name)),
+            },
+        }
+    }
+
+    pub(crate) fn struct_body(&self, fields: &[Type], packed: bool) -> String {
+        let fields = fields.iter().map(|&field| self.name(field)).collect::<Vec<_>>().join(", ");
+        if packed { format!("<{{ {fields} }}>") } else { format!("{{ {fields} }}") }
+    }
+
+    /// What encloses the members of a constant.
+    pub(crate) fn brackets(&self, ty: Type) -> (&'static str, &'static str) {
+        match ty {
+            Type::Vector(..) => ("<", ">"),
+            Type::Aggregate(id) if matches!(self.aggregate(id), Aggregate::Struct { packed: true, .. }) => {
+                ("<{ ", " }>")
+            }
+            _ if self.is_struct(ty) => ("{ ", " }"),
+            _ => ("[", "]"),
         }
     }
 
