@@ -145,6 +145,10 @@ impl Function {
         self[block].next
     }
 
+    pub fn has_one_block(&self) -> bool {
+        self.first_block == self.last_block
+    }
+
     pub fn has_block(&self, block: BlockId) -> bool {
         self[block].prev.is_some() || self.first_block == Some(block)
     }
@@ -196,6 +200,10 @@ impl Function {
     #[inline]
     pub fn rank(&self, id: InstId) -> u64 {
         self.nodes[id.index()].rank
+    }
+
+    pub fn first(&self, block: BlockId) -> Option<InstId> {
+        self[block].first
     }
 
     pub fn terminator(&self, block: BlockId) -> Option<InstId> {

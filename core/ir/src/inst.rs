@@ -1,6 +1,6 @@
 //! Instructions.
 
-use crate::{Attributes, BlockId, CallingConvention, MetadataId, Span, Text, Type, Value, ids::keywords};
+use crate::{Attributes, BlockId, CallingConvention, Effects, MetadataId, Span, Text, Type, Value, ids::keywords};
 use smallvec::SmallVec;
 
 keywords! {
@@ -350,6 +350,7 @@ pub struct Detail {
     pub intrinsic: Text,
     /// Its type suffixes as written, such as `.v4f32.f32`; empty if a pass made the call.
     pub suffix: Text,
+    pub effects: Effects,
     pub indices: Vec<i32>,
     pub asm: Option<Box<InlineAsm>>,
     pub convention: CallingConvention,
@@ -396,7 +397,9 @@ impl Inst {
 
     pub fn new_intrinsic(name: impl Into<Text>, ty: Type, arguments: &[Value]) -> Inst {
         let mut inst = Inst::new(Opcode::Intrinsic, ty, arguments);
-        inst.detail_mut().intrinsic = name.into();
+        let detail = inst.detail_mut();
+        detail.intrinsic = name.into();
+        detail.effects = crate::intrinsic::effects_of(&detail.intrinsic);
         inst
     }
 

@@ -25,6 +25,7 @@ pub use error::Error;
 pub use function::{Block, Function, Param, Position};
 pub use ids::{AggregateId, BlockId, ConstId, FunctionId, GlobalId, InstId, MetadataId, Span, Text};
 pub use inst::{Access, Detail, Flags, FloatPredicate, InlineAsm, Inst, IntPredicate, Opcode, Ordering, RmwOp, Scope};
+pub use intrinsic::Effects;
 pub use module::{Global, GlobalKind, Linkage, MetadataNode, MetadataOperand, Module, Variable, Visibility};
 pub use parse::parse;
 pub use print::{print_function, print_module};

@@ -61,7 +61,7 @@ struct Parser<'a> {
     locals: body::Locals<'a>,
     attribute_groups: FxHashMap<&'a str, Attributes>,
     /// The name and suffix of each intrinsic met so far.
-    intrinsics: FxHashMap<&'a str, (Text, Text)>,
+    intrinsics: FxHashMap<&'a str, (Text, Text, Effects)>,
     /// What the last typed pointer pointed to.
     pointee: Type,
 }

@@ -2,13 +2,23 @@
 //!
 //! [`prepare`] makes llc's decisions in llc's order, because the selector's output follows the order of the IR.
 
+#![allow(dead_code, unused_imports)]
+
+mod analysis;
+mod edit;
+mod flow;
 mod lds;
+mod lower;
+mod pipeline;
+mod prelude;
 mod settings;
 
+pub use analysis::alias::{Location, is_constant_memory, may_alias, underlying_object};
+pub use analysis::uniformity::Uniformity;
 pub use lds::{LdsLayout, ModuleLds};
 pub use settings::{Denormals, KernelArguments, Settings};
 
-use wavelens_ir::{BlockId, Function, Module, Span, Value};
+use wavelens_ir::{Function, Module, Span};
 use wavelens_isa::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,26 +50,14 @@ pub struct Unsupported {
     pub span: Span,
 }
 
-/// Which values and branches may differ between the lanes of a wave.
-#[derive(Clone, Debug, Default)]
-pub struct Uniformity {
-    insts: Vec<bool>,
-    params: Vec<bool>,
-    branches: Vec<bool>,
-}
-
-impl Uniformity {
-    pub fn is_divergent(&self, value: impl Into<Value>) -> bool {
-        match value.into() {
-            Value::Inst(id) => self.insts.get(id.index()).is_some_and(|&divergent| divergent),
-            Value::Arg(index) => self.params[index as usize],
-            _ => false,
-        }
-    }
-
-    pub fn has_divergent_branch(&self, block: BlockId) -> bool {
-        self.branches.get(block.index()).is_some_and(|&divergent| divergent)
-    }
+/// What a pass knows besides the function.
+#[derive(Clone, Copy)]
+struct Env<'a> {
+    module: &'a Module,
+    target: &'a Target,
+    options: Options,
+    settings: &'a Settings,
+    lds: &'a LdsLayout,
 }
 
 /// A function that is ready for instruction selection.
@@ -82,8 +80,20 @@ pub fn prepare(
     observer: &mut dyn FnMut(&'static str, &Function),
 ) -> Result<Prepared, Unsupported> {
     observer("input", function);
-    let settings = Settings::of(context.module, function, context.target);
-    let uniformity = Uniformity { params: vec![false; function.params.len()], ..Uniformity::default() };
-    let lds = context.lds.layout(context.module, function);
-    Ok(Prepared { function: function.clone(), uniformity, lds, settings })
+    let Context { module, target, options, .. } = context;
+    let mut function = function.clone();
+    let (settings, lds) = (Settings::of(module, &function, target), context.lds.layout(module, &function));
+    let env = Env { module, target, options, settings: &settings, lds: &lds };
+    let level = if function.attributes.has("optnone") { 0 } else { options.opt_level };
+    for &(_, name, pass) in pipeline::PASSES.iter().filter(|&&(least, ..)| least <= level) {
+        pass(env, &mut function);
+        observer(name, &function);
+    }
+    flow::annotate::annotate(env, &mut function)?;
+    observer("si-annotate-control-flow", &function);
+    flow::lcssa::close_loops(env, &mut function);
+    observer("lcssa", &function);
+    lower::constants::expand(&mut function);
+    let uniformity = Uniformity::of(env, &function);
+    Ok(Prepared { function, uniformity, lds, settings })
 }

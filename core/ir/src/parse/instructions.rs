@@ -303,9 +303,9 @@ impl Parser<'_> {
             let name = &self.advance().text["llvm.".len()..];
             let parts = self.intrinsics.entry(name).or_insert_with(|| {
                 let (base, suffix) = intrinsic::split_name(name);
-                (Text::new(base), Text::new(suffix))
+                (Text::new(base), Text::new(suffix), intrinsic::effects_of(base))
             });
-            (inst.op, (detail.intrinsic, detail.suffix)) = (Opcode::Intrinsic, parts.clone());
+            (inst.op, (detail.intrinsic, detail.suffix, detail.effects)) = (Opcode::Intrinsic, parts.clone());
         } else if self.eat_word("asm") {
             (inst.op, detail.asm) = (Opcode::InlineAsm, Some(Box::new(self.inline_asm()?)));
         } else {

@@ -1,0 +1,11 @@
+//! Questions about a function. Nothing here changes one.
+
+pub mod alias;
+pub mod cost;
+pub mod effects;
+pub mod graph;
+pub mod known_bits;
+pub mod loops;
+pub mod pattern;
+pub mod regions;
+pub mod uniformity;

@@ -1,0 +1,4 @@
+//! Replaces what the selector has no instructions for.
+
+pub mod arguments;
+pub mod constants;
