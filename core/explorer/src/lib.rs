@@ -2,4 +2,7 @@
 
 pub use {wavelens_codegen as codegen, wavelens_hazard as hazard, wavelens_ir as ir, wavelens_isa as isa};
 
+mod flags;
 pub mod source;
+
+pub use flags::Flags;
