@@ -1,0 +1,134 @@
+//! Every rule: its id, its chips and its words. The passes, the checker and the rule reference all read this table.
+
+use wavelens_isa::Feature::*;
+use wavelens_isa::{InstructionSet, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    Counter,
+    WaitStates,
+    Pattern,
+    Priority,
+    Sgpr,
+    /// Changes how fast the code runs, never what it computes.
+    Hint,
+    /// Reported faults that LLVM 22 does not know. They are warnings, and nothing is inserted for them.
+    Newer,
+    /// Instructions that do more than any rule asks.
+    Surplus,
+}
+
+impl Family {
+    pub const ALL: [Family; 8] = {
+        use Family::*;
+        [Counter, WaitStates, Pattern, Priority, Sgpr, Hint, Newer, Surplus]
+    };
+
+    pub fn title(self) -> &'static str {
+        [
+            "Counters",
+            "Wait states",
+            "Patterns",
+            "Export priority",
+            "SGPR reads on GFX12",
+            "Hints",
+            "Newer than LLVM 22",
+            "More than is needed",
+        ][self as usize]
+    }
+}
+
+struct Definition {
+    family: Family,
+    applies: fn(&Target) -> bool,
+    /// Id, trigger, remedy, explanation and source, a line each. In the trigger `<p ...>`, `<c ...>` and `<r ...>` stand
+    /// for the producer, the consumer and the register, and hold the words to use when there is no particular one.
+    words: &'static str,
+}
+
+macro_rules! rules {
+    ($($family:ident { $($variant:ident $id:literal |$t:pat_param| $applies:expr,
+        $trigger:literal $remedy:literal $why:literal $source:literal;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Rule { $($(#[doc = $id] $variant,)*)* }
+
+        impl Rule {
+            pub const ALL: &[Rule] = &[$($(Rule::$variant,)*)*];
+        }
+
+        static DEFINITIONS: &[Definition] = &[$($(Definition {
+            family: Family::$family,
+            applies: |$t| $applies,
+            words: concat!($id, "\n", $trigger, "\n", $remedy, "\n", $why, "\n", $source),
+        },)*)*];
+    };
+}
+
+include!("rule/table.rs");
+
+impl Rule {
+    fn words(self, line: usize) -> &'static str {
+        DEFINITIONS[self as usize].words.split('\n').nth(line).unwrap_or_default()
+    }
+
+    pub fn id(self) -> &'static str {
+        self.words(0)
+    }
+
+    pub fn named(id: &str) -> Option<Rule> {
+        Self::ALL.iter().copied().find(|rule| rule.id() == id)
+    }
+
+    pub fn family(self) -> Family {
+        DEFINITIONS[self as usize].family
+    }
+
+    pub fn applies(self, target: &Target) -> bool {
+        (DEFINITIONS[self as usize].applies)(target)
+    }
+
+    /// What sets it off, in general words.
+    pub fn trigger(self) -> String {
+        self.trigger_with(&mut |_| None)
+    }
+
+    /// `name` gives the producer (`p`), the consumer (`c`) or the register (`r`) of a particular case.
+    pub(crate) fn trigger_with(self, name: &mut dyn FnMut(char) -> Option<String>) -> String {
+        let mut pieces = self.words(1).split('<');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for (slot, rest) in pieces.filter_map(|piece| piece.split_once('>')) {
+            text += slot.chars().next().and_then(&mut *name).as_deref().unwrap_or(&slot[2..]);
+            text += rest;
+        }
+        text
+    }
+
+    pub fn remedy(self) -> &'static str {
+        self.words(2)
+    }
+
+    /// Why the hardware needs it, in whole sentences.
+    pub fn explanation(self) -> &'static str {
+        self.words(3)
+    }
+
+    /// Where LLVM has it.
+    pub fn source(self) -> &'static str {
+        self.words(4)
+    }
+}
+
+/// The rules of one target.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules(u128);
+
+impl Rules {
+    pub fn of(target: &Target) -> Rules {
+        Rules(Rule::ALL.iter().filter(|rule| rule.applies(target)).map(|&rule| 1 << rule as u8).sum())
+    }
+
+    #[inline]
+    pub fn has(self, rule: Rule) -> bool {
+        self.0 >> rule as u8 & 1 != 0
+    }
+}
