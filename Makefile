@@ -9,19 +9,41 @@ BINDGEN_VERSION := 0.2.132
 # Tools run for seconds, so building them without optimisation saves minutes.
 INSTALL := CARGO_PROFILE_DEV_DEBUG=false cargo install --locked --debug --root .tools
 
-.PHONY: cli test test-rust lint rust-wasm wasm-tools
+# Trunk downloads wasm-opt where there is none, and must not ask the network otherwise.
+TRUNK = trunk --skip-version-check $$(command -v wasm-opt >/dev/null && echo --offline=true)
+PLAYWRIGHT := npx playwright test --config e2e
+
+.PHONY: serve dist cli test test-rust test-page bench lint rust-wasm wasm-tools browser
+
+serve: wasm-tools node_modules
+	$(TRUNK) serve --open
+
+dist: wasm-tools node_modules
+	$(TRUNK) build
 
 cli:
 	cargo build --release --locked -p wavelens
 
-test: test-rust
+test: test-rust test-page
 
 test-rust: rust-wasm
-	cargo test --locked --workspace
+	cargo test --locked
 
-lint: rust-wasm
+test-page: dist browser
+	$(PLAYWRIGHT) --project tests
+
+# Needs Debian's llvm-22 and time. CORPUS names folders of IR to use in place of the examples.
+bench: dist cli browser
+	$(PLAYWRIGHT) --project bench
+
+lint: rust-wasm node_modules
 	cargo fmt --all --check
-	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked -p wavelens-web -p wavelens-worker --target $(WASM) -- -D warnings
+	npm run --silent lint
+
+browser: node_modules
+	@command -v chromium >/dev/null || npx playwright install chromium
 
 rust-wasm:
 	@if [ -d "$$(rustc --print target-libdir --target $(WASM) 2>/dev/null)" ]; then :; \

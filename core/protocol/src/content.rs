@@ -2,6 +2,9 @@
 
 use crate::state::{Column, Job, State};
 
+/// How far the output can be trusted, which the page always shows. `docs/agreement.md` has the method.
+pub const AGREEMENT: &str = "An independent back end that aims at the output of llc 22.";
+
 pub struct Example {
     pub name: &'static str,
     pub title: &'static str,
@@ -35,6 +38,7 @@ pub const EXAMPLES: &[Example] = examples! {
     "missing-wait".s, "Assembly: a missing wait", "gfx1100", "gfx1150";
     "mfma".s, "Assembly: matrix hazards on CDNA", "gfx90a", "gfx942";
     "run-lines".ll, "Test file with RUN lines", "gfx1100", "gfx1150";
+    "predicates".spt, "SPIR-V: a feature predicate", "gfx1100", "gfx1150";
 };
 
 fn state_of(source: &str, columns: [&str; 2]) -> State {
@@ -134,6 +138,8 @@ impl Lesson {
     }
 
     pub fn exercise_state(&self) -> State {
-        State { exercise: true, ..self.state_with("Exercise") }
+        let mut state = State { exercise: true, ..self.state_with("Exercise") };
+        state.job.as_written = true;
+        state
     }
 }

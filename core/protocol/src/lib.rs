@@ -8,3 +8,5 @@ pub mod listing;
 pub mod query;
 pub mod state;
 pub mod views;
+
+pub const MAX_SOURCE_BYTES: usize = 64 << 20;

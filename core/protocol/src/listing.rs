@@ -2,10 +2,11 @@
 
 use crate::state::{Language, Place, Side, choices};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::rc::Rc;
 
 choices!(Kind {
-    Priority = "priority", "priority";
+    Priority = "priority", "priority change";
     Wait = "wait", "wait";
     Nop = "nop", "nop";
     Hint = "hint", "hint";
@@ -17,6 +18,10 @@ choices!(Kind {
 impl Kind {
     /// The kinds that compute nothing. `Counts` has them in this order.
     pub const INSERTED: [Self; 4] = [Self::Priority, Self::Wait, Self::Nop, Self::Hint];
+
+    pub fn plural(self) -> &'static str {
+        ["Priority", "Waits", "Nops", "Hints", "Instructions", "Labels", "Notes"][self as usize]
+    }
 
     pub fn is_inserted(self) -> bool {
         Self::INSERTED.contains(&self)
@@ -50,8 +55,8 @@ pub enum Flow {
 pub struct Line {
     pub text: String,
     pub kind: Kind,
-    /// The source line that it came from, counted from the function's `first_source_line`.
-    pub source: Option<u32>,
+    /// The source lines that it came from, counted from the function's `first_source_line`.
+    pub source: Range<u32>,
     pub reasons: Vec<Reason>,
     /// What goes wrong here, once an instruction or a feature is switched off.
     pub faults: Vec<Reason>,
@@ -67,7 +72,7 @@ impl Line {
         Self {
             text,
             kind,
-            source: None,
+            source: 0..0,
             reasons: Vec::new(),
             faults: Vec::new(),
             flow: Flow::Next,
@@ -103,6 +108,24 @@ pub struct Resources {
     pub registers: Vec<Term>,
 }
 
+/// A figure's name, and its value where that is known.
+pub type Figure = (&'static str, fn(&Resources) -> Option<u32>);
+
+impl Resources {
+    pub const FIGURES: [Figure; 6] = [
+        ("VGPRs", |used| Some(used.vgprs)),
+        ("SGPRs", |used| Some(used.sgprs)),
+        ("Scratch bytes", |used| used.scratch_bytes),
+        ("LDS bytes", |used| used.lds_bytes),
+        ("Waves per SIMD", |used| used.occupancy),
+        ("Code bytes", |used| Some(used.code_bytes)),
+    ];
+
+    pub fn summary(&self) -> String {
+        format!("{} VGPRs, {} SGPRs, {} bytes", self.vgprs, self.sgprs, self.code_bytes)
+    }
+}
+
 /// How many lines there are of each of `Kind::INSERTED`.
 pub type Counts = [u32; 4];
 
@@ -136,7 +159,7 @@ pub struct Row {
 /// A run of rows that really differ.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hunk {
-    pub rows: std::ops::Range<u32>,
+    pub rows: Range<u32>,
     /// `None` until features have been flipped to find it, which `query::Causes` does.
     pub cause: Option<String>,
 }
@@ -160,8 +183,8 @@ impl Function {
         &self.diff.listings[side.index()]
     }
 
-    pub fn source_line(&self, line: &Line) -> Option<u32> {
-        line.source.map(|offset| self.first_source_line + offset)
+    pub fn source_lines(&self, line: &Line) -> Range<u32> {
+        self.first_source_line + line.source.start..self.first_source_line + line.source.end
     }
 }
 

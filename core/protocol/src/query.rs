@@ -38,8 +38,10 @@ macro_rules! queries {
 
 queries! {
     Compare { job: Job } -> Comparison, slow: false;
-    /// The cause of each hunk of one function.
-    Causes { job: Job, function: u32 } -> Vec<String>, slow: true;
+    /// For each of these functions, the cause of each hunk.
+    Causes { job: Job, functions: Vec<u32> } -> Vec<Vec<String>>, slow: true;
+    /// Assembly source, made right for both columns.
+    Mend { job: Job } -> Result<String, String>, slow: false;
     /// What an instruction's mnemonic and packed operands mean.
     Describe { column: Column, text: String } -> Vec<Term>, slow: false;
     Families {} -> Vec<Family>, slow: false;
@@ -53,7 +55,7 @@ queries! {
     UpdateChecks { job: Job } -> Result<String, String>, slow: true;
     /// A column's whole text, as the command line prints it.
     FullListing { job: Job, side: Side } -> Result<String, String>, slow: true;
-    Markdown { job: Job } -> String, slow: true;
+    Markdown { job: Job } -> Result<String, String>, slow: true;
     GradeAnswer { lesson: String, job: Job } -> Option<Grading>, slow: false;
     ImportFile { bytes: Vec<u8> } -> Result<Imported, String>, slow: false;
     ImportLink { link: String } -> Result<Imported, String>, slow: true;

@@ -74,6 +74,19 @@ pub struct Place {
     pub line: u32,
 }
 
+impl Place {
+    /// As a link has it: `b.0.4`.
+    pub fn key(self) -> String {
+        format!("{}.{}.{}", self.side.key(), self.function, self.line)
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        let mut parts = key.split('.');
+        let side = Side::from_key(parts.next()?)?;
+        Some(Self { side, function: parts.next()?.parse().ok()?, line: parts.next()?.parse().ok()? })
+    }
+}
+
 /// What one column compiles for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Column {
@@ -152,6 +165,8 @@ pub struct Job {
     pub columns: [Column; 2],
     /// The columns show each target's IR instead of its assembly.
     pub show_ir: bool,
+    /// The columns show assembly as it was typed, with its faults marked, instead of mended.
+    pub as_written: bool,
     /// Inserted instructions that are switched off, to see what breaks.
     pub off: Vec<Place>,
 }
@@ -159,7 +174,7 @@ pub struct Job {
 impl Job {
     pub fn new(source: &str, a: &str, b: &str) -> Self {
         let columns = [Column::new(a), Column::new(b)];
-        Self { source: source.into(), language: None, columns, show_ir: false, off: Vec::new() }
+        Self { source: source.into(), language: None, columns, show_ir: false, as_written: false, off: Vec::new() }
     }
 
     pub fn column(&self, side: Side) -> &Column {

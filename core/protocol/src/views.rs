@@ -25,7 +25,9 @@ pub struct RuleEntry {
     pub id: String,
     pub targets: String,
     pub cpus: Vec<String>,
-    /// Trigger, remedy, explanation and source.
+    /// Why the hardware needs it.
+    pub explanation: String,
+    /// Trigger, remedy, kind and source.
     pub details: Vec<Term>,
 }
 
@@ -51,6 +53,8 @@ pub enum Mark {
     Kept,
     Added,
     Removed,
+    /// Stands for unchanged lines that are left out.
+    Gap,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +62,12 @@ pub struct Stage {
     pub pass: String,
     /// The diff against the stage before; empty if the pass changed nothing.
     pub lines: Vec<(Mark, String)>,
+}
+
+impl Stage {
+    pub fn count(&self, mark: Mark) -> usize {
+        self.lines.iter().filter(|line| line.0 == mark).count()
+    }
 }
 
 /// One instruction as a wave executes it.
@@ -68,10 +78,16 @@ pub struct Step {
     /// Cycles for which it could not issue.
     pub stall: u32,
     pub priority: u8,
-    /// For each of the run's counters, the steps whose operations are outstanding after this one, oldest first.
-    pub queues: Vec<Vec<u32>>,
     /// Registers that took a new value, with the first active lane's.
     pub writes: Vec<Term>,
+}
+
+/// A counter of unfinished operations.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counter {
+    pub name: String,
+    /// Each operation is outstanding from the step that issues it up to the step before which it finishes.
+    pub operations: Vec<std::ops::Range<u32>>,
 }
 
 /// Steps during which a hazard rule forbids its consumer.
@@ -86,7 +102,7 @@ pub struct Window {
 pub struct Run {
     /// How the wave was started.
     pub launch: String,
-    pub counters: Vec<String>,
+    pub counters: Vec<Counter>,
     pub steps: Vec<Step>,
     pub windows: Vec<Window>,
     /// What stopped the wave early.

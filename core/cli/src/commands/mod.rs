@@ -1,19 +1,27 @@
 use crate::outcome::Outcome;
 
+mod agreement;
 mod completions;
+mod diff;
+mod link;
+mod side_by_side;
 mod fmt;
 mod listing;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Diff(diff::Args),
     Fmt(fmt::Args),
+    Link(link::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
+            Self::Diff(args) => diff::run(args),
             Self::Fmt(args) => fmt::run(args),
+            Self::Link(args) => link::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

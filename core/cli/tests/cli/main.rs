@@ -1,6 +1,7 @@
 //! Runs the built command as a user would. One module per subcommand, in one test binary.
 
 mod general;
+mod link;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -2,18 +2,15 @@
 
 use super::LinkError;
 use crate::listing::Kind;
-use crate::state::{Language, Place, Side, State, View};
+use crate::state::{Language, Place, State, View};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b',');
 
-fn pairs(state: &State) -> [(&'static str, String); 14] {
+fn pairs(state: &State) -> [(&'static str, String); 15] {
     let job = &state.job;
     let switch = |on: bool| u8::from(on).to_string();
-    let places = |places: &[Place]| {
-        let each = places.iter().map(|place| format!("{}.{}.{}", place.side.key(), place.function, place.line));
-        each.collect::<Vec<_>>().join(",")
-    };
+    let places = |places: &[Place]| places.iter().map(|place| place.key()).collect::<Vec<_>>().join(",");
     [
         ("a", job.columns[0].cpu.clone()),
         ("b", job.columns[1].cpu.clone()),
@@ -21,6 +18,7 @@ fn pairs(state: &State) -> [(&'static str, String); 14] {
         ("b.flags", job.columns[1].flags.clone()),
         ("lang", job.language.map_or("", Language::key).into()),
         ("ir", switch(job.show_ir)),
+        ("asis", switch(job.as_written)),
         ("off", places(&job.off)),
         ("view", state.view.key().into()),
         ("hide", state.hidden.iter().map(|kind| kind.key()).collect::<Vec<_>>().join(",")),
@@ -38,12 +36,6 @@ pub fn write(state: &State, base: &State) -> Vec<String> {
     changed.map(|((key, value), _)| format!("{key}={}", utf8_percent_encode(&value, ESCAPED))).collect()
 }
 
-fn place(text: &str) -> Option<Place> {
-    let mut parts = text.split('.');
-    let side = Side::from_key(parts.next()?)?;
-    Some(Place { side, function: parts.next()?.parse().ok()?, line: parts.next()?.parse().ok()? })
-}
-
 /// Keys and names that this release does not know are passed over, so that a newer link still opens.
 pub fn read(text: &str, mut state: State) -> Result<State, LinkError> {
     for (key, encoded) in text.split('&').filter_map(|pair| pair.split_once('=')) {
@@ -57,11 +49,12 @@ pub fn read(text: &str, mut state: State) -> Result<State, LinkError> {
             "b.flags" => job.columns[1].flags = value,
             "lang" => job.language = Language::from_key(&value),
             "ir" => job.show_ir = value == "1",
-            "off" => job.off = value.split(',').filter_map(place).collect(),
+            "asis" => job.as_written = value == "1",
+            "off" => job.off = value.split(',').filter_map(Place::from_key).collect(),
             "view" => state.view = View::from_key(&value).unwrap_or(View::Diff),
             "hide" => state.hidden = value.split(',').filter_map(Kind::from_key).collect(),
             "only" => state.differences_only = value == "1",
-            "line" => state.selected = place(&value),
+            "line" => state.selected = Place::from_key(&value),
             "lesson" => state.lesson = Some(value).filter(|name| !name.is_empty()),
             "exercise" => state.exercise = value == "1",
             "embed" => state.embed = value == "1",

@@ -1,0 +1,105 @@
+//! The hazard rules' reasons and faults, put on the lines of a listing.
+
+use crate::layout::{Layout, Machine};
+use crate::{catalog, causes};
+use wavelens_codegen::Code;
+use wavelens_hazard::{self as hazard, Narrator, Rule};
+use wavelens_isa::{Feature, PROCESSORS, Processor, Target};
+use wavelens_protocol::listing::{Line, Listing, Reason, Term};
+use wavelens_protocol::views::RuleEntry;
+
+fn in_words(reason: &hazard::Reason, narrator: &Narrator, layout: &Layout) -> Reason {
+    let line = |id: Option<u32>| layout.line_of(id?);
+    let (producer, consumer) = (line(reason.producer), line(reason.consumer));
+    Reason { rule: reason.rule.id().into(), text: narrator.text(reason), producer, consumer }
+}
+
+pub(crate) fn explain(lines: &mut [Line], layout: &Layout, narrator: &Narrator, reasons: &[hazard::Reason]) {
+    for reason in reasons {
+        if let Some(at) = layout.line_of(reason.item) {
+            lines[at as usize].reasons.push(in_words(reason, narrator, layout));
+        }
+    }
+}
+
+pub(crate) fn mark_faults(lines: &mut [Line], layout: &Layout, narrator: &Narrator, faults: &[hazard::Reason]) {
+    for fault in faults {
+        if let Some(at) = [fault.consumer, fault.producer].into_iter().find_map(|id| layout.line_of(id?)) {
+            lines[at as usize].faults.push(in_words(fault, narrator, layout));
+        }
+    }
+}
+
+pub(crate) fn of_compiled(code: &Code, layout: &Layout, lines: &mut [Line]) {
+    explain(lines, layout, &Narrator::new(&code.function, &code.target), crate::pending::reasons(code));
+}
+
+/// The chip as it is: a workaround that is switched off leaves its fault in the hardware.
+pub(crate) fn hardware(target: &Target) -> Target {
+    let faults = target.processor.features.iter().filter(|&feature| catalog::is_workaround(feature));
+    faults.fold(*target, |target, feature| target.with(feature, true))
+}
+
+/// The listing with these lines switched off and with what then goes wrong, or `None` if nothing is off.
+pub(crate) fn broken(listing: &Listing, machine: Machine, off: &[u32]) -> Option<Listing> {
+    let target = hardware(machine.target);
+    if off.is_empty() && target == *machine.target {
+        return None;
+    }
+    let mut listing = listing.clone();
+    for (line, number) in listing.lines.iter_mut().zip(0..) {
+        line.off = line.kind.is_inserted() && off.contains(&number);
+        line.faults.clear();
+    }
+    let layout = Layout::of(machine.function);
+    let mut rest = layout.without_lines_off(&listing);
+    let faults = crate::pending::review(&mut rest, &target, machine.options).faults;
+    mark_faults(&mut listing.lines, &layout, &Narrator::new(machine.function, &target), &faults);
+    Some(listing)
+}
+
+/// If only `own` has the rule: the end of a sentence that says so.
+pub(crate) fn only_on(id: &str, own: &Target, other: &Target) -> Option<String> {
+    let rule = Rule::named(id).filter(|rule| rule.applies(own) && !rule.applies(other))?;
+    let gate = own.features.iter().find(|&feature| !other.has(feature) && !rule.applies(&own.with(feature, false)));
+    Some(match (rule, gate.filter(|&feature| causes::is_optional(feature))) {
+        (Rule::DelayAlu, _) => "takes hints about ALU results".into(),
+        (Rule::HardClause, _) => "groups memory instructions in clauses".into(),
+        (_, Some(feature)) => causes::having(feature),
+        _ => format!("needs the rule `{id}`"),
+    })
+}
+
+/// Whole generations by their name, and other chips one by one.
+fn summary(has_rule: impl Fn(&Processor) -> bool) -> String {
+    let mut names = Vec::new();
+    for chips in PROCESSORS.chunk_by(|a, b| a.generation == b.generation) {
+        match chips.iter().all(&has_rule) {
+            true => names.push(format!("GFX{}", chips[0].generation as u8)),
+            false => names.extend(chips.iter().filter(|chip| has_rule(chip) && !chip.is_generic()).map(|chip| chip.name.into())),
+        }
+    }
+    if PROCESSORS.iter().all(has_rule) { "All targets".into() } else { names.join(", ") }
+}
+
+pub(crate) fn rule_entries() -> Vec<RuleEntry> {
+    let entry = |&rule: &Rule| {
+        let on = |chip: &Processor| {
+            let target = Target::named(chip.name).expect("a listed processor");
+            rule.applies(&target) || rule.applies(&target.with(Feature::Wave64, true))
+        };
+        RuleEntry {
+            id: rule.id().into(),
+            targets: summary(on),
+            cpus: PROCESSORS.iter().filter(|chip| on(chip)).map(|chip| chip.name.into()).collect(),
+            explanation: rule.explanation().into(),
+            details: vec![
+                Term::new("When", rule.trigger()),
+                Term::new("Remedy", rule.remedy()),
+                Term::new("Kind", rule.family().title()),
+                Term::new("Source", rule.source()),
+            ],
+        }
+    };
+    Rule::ALL.iter().map(entry).collect()
+}

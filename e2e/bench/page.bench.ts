@@ -1,0 +1,95 @@
+import { expect, type Playground, test } from "../playground";
+import { downloadBytes } from "../site";
+import { compiling, linked, longBlock, longListing } from "./inputs";
+import { figure, milliseconds, percentile, row, THEIRS } from "./measure";
+
+/** From an event until both columns answer the new text and are laid out. */
+async function untilSettled(app: Playground, event: string, act: () => Promise<unknown>): Promise<number> {
+  const timing = await app.page.evaluateHandle((event) => {
+    const panes = document.querySelector(".panes") as HTMLElement;
+    let start = 0;
+    addEventListener(event, () => (start = performance.now()), { once: true, capture: true });
+    const done = new Promise<number>((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (panes.ariaBusy === "true") return;
+        observer.disconnect();
+        panes.getBoundingClientRect();
+        resolve(performance.now() - start);
+      });
+      observer.observe(panes, { attributeFilter: ["aria-busy"] });
+    });
+    return { done };
+  }, event);
+  await act();
+  return timing.evaluate(({ done }) => done);
+}
+
+/** Types a constant in the last function, which is different each time, so that no cache has the result. */
+async function keystrokes(app: Playground, source: string): Promise<number[]> {
+  await app.open();
+  await app.replaceSource(source);
+  const back = source.length - source.lastIndexOf("1.0") - "1".length;
+  for (let step = 0; step < back; step++) await app.page.keyboard.press("ArrowLeft");
+  const taken = [];
+  for (let stroke = 0; stroke < 120; stroke++) {
+    await app.settled();
+    await app.page.waitForTimeout(60);
+    const digits = String(1000 + stroke);
+    if (stroke > 0) for (const _ of digits) await app.page.keyboard.press("Shift+ArrowLeft");
+    taken.push(await untilSettled(app, "beforeinput", () => app.page.keyboard.insertText(digits)));
+  }
+  await expect(app.page.locator(".problems .error")).toHaveCount(0);
+  return taken;
+}
+
+test("download", () => {
+  const total = downloadBytes() / 1000;
+  row("Download, brotli", `${figure(total)} kB`, "1 MB", total < 1000);
+});
+
+test("keystroke, shader", async ({ app }) => {
+  const p95 = percentile(await keystrokes(app, longBlock(19)), 0.95);
+  row("Keystroke to both columns, 100 lines", `p95 ${figure(p95)} ms`, "16 ms", p95 < 16);
+});
+
+test("keystroke, module", async ({ app }) => {
+  const p95 = percentile(await keystrokes(app, linked(compiling(), 4900) + longBlock(19)), 0.95);
+  row("The same, 5,000 lines", `p95 ${figure(p95)} ms`, "100 ms", p95 < 100);
+});
+
+test("large module in wasm", async ({ app, page }) => {
+  const module = linked(compiling(), 20_000);
+  await app.open("#src=&a=gfx1150&b=gfx1150");
+  await app.replaceSource(module);
+  const taken = [];
+  // Targets that llc treats alike and our cache does not. Each time includes the diff and the drawing.
+  for (const cpu of ["gfx1151", "gfx1152", "gfx1153"]) {
+    taken.push(await untilSettled(app, "change", () => page.getByLabel("Right target").selectOption(cpu)));
+  }
+  const [ours, theirs] = [Math.min(...taken), milliseconds(THEIRS, module, 3)];
+  const result = `${figure(ours)} ms, ${figure(theirs / ours)}x native llc`;
+  row("Module of 20,000 lines in Chromium", result, "5x", theirs >= 5 * ours);
+});
+
+test("the other views", async ({ app, page }) => {
+  const views = { Timeline: ".machine", Pipeline: ".stage", Graph: ".graph", Targets: ".figures.wide" };
+  const taken = new Map<string, string[]>();
+  for (const source of [longBlock(19), longBlock(400)]) {
+    await app.open("#example/export");
+    await app.replaceSource(source);
+    for (const [view, ready] of Object.entries(views)) {
+      const time = await app.button(view).evaluate(async (tab: HTMLElement, ready) => {
+        const start = performance.now();
+        tab.click();
+        while (!document.querySelector(ready)) await new Promise((wake) => setTimeout(wake));
+        return performance.now() - start;
+      }, ready);
+      taken.set(view, [...(taken.get(view) ?? []), `${figure(time)} ms`]);
+    }
+  }
+  for (const [view, times] of taken) row(`${view} view, one function of 100 and of 2,000 lines`, times.join(", "));
+  await app.open("#example/export");
+  await app.editor.press("ControlOrMeta+a");
+  const time = await untilSettled(app, "beforeinput", () => page.keyboard.insertText(longListing(10_000)));
+  row("10,000 lines of assembly, checked for both columns", `${figure(time)} ms`);
+});

@@ -1,0 +1,143 @@
+//! The frame of the page, and what ties the model to the browser.
+
+use crate::browser;
+use crate::components::{Header, LessonPanel, SourcePane, Splitter, open_file};
+use crate::hooks::use_query;
+use crate::model::{Action, Store, use_store};
+use crate::views::Results;
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use std::ops::Range;
+use std::rc::Rc;
+use wavelens_protocol::link;
+use wavelens_protocol::listing::{Comparison, Function};
+use wavelens_protocol::query::Compare;
+use wavelens_protocol::state::Job;
+use yew::prelude::*;
+
+/// The last listings that could be made. They stay, dimmed, while the source is broken.
+#[derive(Clone)]
+pub struct Shown {
+    pub job: Job,
+    pub comparison: Rc<Comparison>,
+    pub functions: Rc<[Function]>,
+}
+
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.comparison, &other.comparison)
+    }
+}
+
+/// Source lines that the pointer is on, in the editor or through a line of a listing.
+#[derive(Clone, PartialEq)]
+pub struct Pointed {
+    pub lines: Range<u32>,
+    pub set: UseStateSetter<Range<u32>>,
+}
+
+#[hook]
+fn use_persistence(store: &Store) {
+    use_effect_with((), {
+        let store = store.clone();
+        move |()| {
+            browser::show_theme(&browser::theme());
+            let listener = EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
+                if !browser::fragment().is_empty() {
+                    store.send(Action::OpenLink(browser::fragment()));
+                }
+            });
+            move || drop(listener)
+        }
+    });
+    let warned = use_mut_ref(|| false);
+    let saving = store.clone();
+    use_effect_with((store.state.clone(), store.pristine), move |(state, pristine)| {
+        if state.embed {
+            // A frame in someone else's page may have no storage, and should leave no drafts.
+            if !pristine && let Ok(fragment) = link::encode(state) {
+                browser::set_fragment(&fragment);
+            }
+            return;
+        }
+        let safe = saving.keeper.borrow_mut().save(state, saving.typed);
+        if !warned.replace(!safe) && !safe {
+            let advice = "This text could not be saved as a draft: the browser's storage is full or blocked. \
+                          Delete old drafts under File, or copy the text before you leave.";
+            saving.send(Action::Complain(advice.into()));
+        }
+        if !pristine {
+            browser::set_fragment("");
+        }
+    });
+    let dismiss = store.on(|()| Action::Dismiss);
+    use_effect_with(store.notice.clone(), move |notice| {
+        let passing = notice.as_ref().filter(|notice| !notice.is_problem);
+        let timer = passing.map(|_| Timeout::new(4000, move || dismiss.emit(())));
+        move || drop(timer)
+    });
+}
+
+#[component]
+pub fn App() -> Html {
+    let store = use_store();
+    use_persistence(&store);
+    let pointed = use_state_eq(|| 0..0);
+    let pointed = Pointed { lines: (*pointed).clone(), set: pointed.setter() };
+    let reply = use_query(Some(Compare { job: store.job() }));
+    let last_good = use_mut_ref(|| None);
+    if let (Some(question), Some(comparison)) = (reply.question(), reply.answer())
+        && let Some(functions) = comparison.functions.clone()
+    {
+        last_good.replace(Some(Shown { job: question.job.clone(), comparison: comparison.clone(), functions }));
+    }
+    let shown: Option<Shown> = last_good.borrow().clone();
+    let broken = reply.failure().is_some() || reply.answer().is_some_and(|comparison| comparison.functions.is_none());
+
+    let ondragover = |event: DragEvent| event.prevent_default();
+    let ondrop = {
+        let store = store.clone();
+        move |event: DragEvent| {
+            if let Some(file) = event.data_transfer().and_then(|dropped| dropped.files()?.get(0)) {
+                event.prevent_default();
+                open_file(&store, file);
+            }
+        }
+    };
+    html! {
+        <div class={classes!("app", store.state.embed.then_some("embed"))} {ondragover} {ondrop}>
+            <Header store={store.clone()} />
+            <main class="panes" aria-busy={(!reply.is_current).to_string()}>
+                <section class="source-pane" aria-label="Input">
+                    <LessonPanel store={store.clone()} />
+                    <SourcePane
+                        store={store.clone()}
+                        comparison={reply.answer().cloned()}
+                        is_current={reply.is_current}
+                        shown={shown.clone()}
+                        pointed={pointed.clone()}
+                    />
+                </section>
+                <Splitter label="Width of the editor" property="--source-width" initial={38} />
+                <section class="result-pane" aria-label="Output">
+                    if let Some(failure) = reply.failure() {
+                        <p class="banner" role="alert">{ failure }</p>
+                    }
+                    <Results store={store.clone()} {shown} {broken} {pointed} />
+                </section>
+            </main>
+            <footer>
+                <span>{ wavelens_protocol::content::AGREEMENT }</span>
+                <span class="roomy">{ "Runs in this tab and sends nothing anywhere." }</span>
+                <div class="notices" role="status">
+                    if let Some(notice) = &store.notice {
+                        <p class={classes!("notice", notice.is_problem.then_some("problem"))}>
+                            { &notice.text }
+                            <button type="button" onclick={store.on(|_| Action::Dismiss)}>{ "Dismiss" }</button>
+                        </p>
+                    }
+                </div>
+            </footer>
+        </div>
+    }
+}

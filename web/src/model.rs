@@ -1,0 +1,198 @@
+//! The page's one reducer.
+
+use crate::browser;
+use crate::drafts::{Draft, Keeper};
+use std::cell::RefCell;
+use std::rc::Rc;
+use wavelens_protocol::content::EXAMPLES;
+use wavelens_protocol::link;
+use wavelens_protocol::state::{Job, Place, Side, State, View};
+use yew::prelude::*;
+
+#[derive(Clone, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    /// It stays until it is dismissed.
+    pub is_problem: bool,
+}
+
+#[derive(Clone)]
+pub struct Model {
+    pub state: State,
+    /// The source differs from what was opened, so it is kept as a draft.
+    pub typed: bool,
+    /// The address still describes the state.
+    pub pristine: bool,
+    pub keeper: Rc<RefCell<Keeper>>,
+    pub notice: Option<Notice>,
+    pub rule_search: String,
+    /// The column and function that the timeline, the pipeline and the graph show.
+    pub subject: (Side, u32),
+}
+
+pub enum Action {
+    /// Shows something else. The draft that was being written stays stored.
+    Open(State),
+    OpenLink(String),
+    /// Text that exists nowhere else, such as a file's, becomes a draft at once.
+    Import(State),
+    Resume(Draft),
+    Type(Rc<str>),
+    /// A worker's new version of the text, which must not replace what was typed in the meantime.
+    Rewrite { before: Rc<str>, after: String },
+    /// Changes what is compiled, after which places in the old listings mean nothing.
+    Rejob(Box<dyn FnOnce(&mut Job)>),
+    Adjust(Box<dyn FnOnce(&mut State)>),
+    Select(Option<Place>),
+    Subject(Side, u32),
+    SearchRules(String),
+    Tell(String),
+    Complain(String),
+    Dismiss,
+}
+
+impl Model {
+    /// A link wins over the tab's own state, which wins over the newest draft.
+    fn initial() -> Self {
+        let mut model = Self {
+            state: EXAMPLES[0].state(),
+            typed: false,
+            pristine: true,
+            keeper: Rc::default(),
+            notice: None,
+            rule_search: String::new(),
+            subject: (Side::B, 0),
+        };
+        if let Some(own) = Draft::of_tab() {
+            model.apply(Action::Resume(own));
+        } else if let Some(newest) = Draft::all().into_iter().next() {
+            model.apply(Action::Open(newest.state));
+        }
+        if !browser::fragment().is_empty() {
+            model.apply(Action::OpenLink(browser::fragment()));
+        }
+        model
+    }
+
+    fn open(&mut self, state: State, keeper: Keeper, typed: bool) {
+        self.subject = state.selected.map_or((Side::B, 0), |place| (place.side, place.function));
+        (self.state, self.keeper, self.typed, self.notice) = (state, Rc::new(keeper.into()), typed, None);
+    }
+
+    fn apply(&mut self, action: Action) {
+        self.pristine &= matches!(action, Action::Tell(_) | Action::Complain(_) | Action::Dismiss);
+        match action {
+            Action::Open(state) => self.open(state, Keeper::default(), false),
+            Action::Import(state) => self.open(state, Keeper::default(), true),
+            Action::Resume(draft) => self.open(draft.state.clone(), Keeper::of(&draft), false),
+            Action::OpenLink(fragment) => {
+                match link::decode(&fragment) {
+                    Ok(state) if state.job.source == self.state.job.source => (self.state, self.notice) = (state, None),
+                    Ok(state) => self.apply(Action::Open(state)),
+                    Err(why) => self.apply(Action::Complain(format!("Not opened: {why}. Your text is untouched."))),
+                }
+                self.subject = self.state.selected.map_or(self.subject, |place| (place.side, place.function));
+                self.pristine = true;
+            }
+            Action::Type(source) => {
+                self.apply(Action::Rejob(Box::new(|job| job.source = source)));
+                self.typed = true;
+            }
+            Action::Rewrite { before, after } if before == self.state.job.source => self.apply(Action::Type(after.into())),
+            Action::Rewrite { .. } => self.apply(Action::Complain("The text changed meanwhile. Try again.".into())),
+            Action::Rejob(change) => {
+                change(&mut self.state.job);
+                self.state.job.off.clear();
+                self.state.selected = None;
+            }
+            Action::Adjust(change) => change(&mut self.state),
+            Action::Select(place) => {
+                self.state.selected = place;
+                self.subject = place.map_or(self.subject, |place| (place.side, place.function));
+            }
+            Action::Subject(side, function) => self.subject = (side, function),
+            Action::SearchRules(text) => (self.rule_search, self.state.view) = (text, View::Rules),
+            Action::Tell(text) => self.notice = Some(Notice { text, is_problem: false }),
+            Action::Complain(text) => self.notice = Some(Notice { text, is_problem: true }),
+            Action::Dismiss => self.notice = None,
+        }
+    }
+}
+
+struct Current(Rc<Model>);
+
+impl Reducible for Current {
+    type Action = Action;
+
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        let mut model = Model::clone(&self.0);
+        model.apply(action);
+        Rc::new(Self(Rc::new(model)))
+    }
+}
+
+/// The model as it was at one render, with short ways to make callbacks that change it.
+#[derive(Clone)]
+pub struct Store {
+    model: Rc<Model>,
+    dispatcher: UseReducerDispatcher<Current>,
+}
+
+#[hook]
+pub fn use_store() -> Store {
+    let current = use_reducer(|| Current(Rc::new(Model::initial())));
+    Store { model: current.0.clone(), dispatcher: current.dispatcher() }
+}
+
+impl PartialEq for Store {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.model, &other.model)
+    }
+}
+
+impl std::ops::Deref for Store {
+    type Target = Model;
+
+    fn deref(&self) -> &Model {
+        &self.model
+    }
+}
+
+impl Store {
+    pub fn job(&self) -> Job {
+        self.state.job.clone()
+    }
+
+    pub fn send(&self, action: Action) {
+        self.dispatcher.dispatch(action);
+    }
+
+    pub fn on<E>(&self, action: impl Fn(E) -> Action + 'static) -> Callback<E> {
+        let dispatcher = self.dispatcher.clone();
+        Callback::from(move |event| dispatcher.dispatch(action(event)))
+    }
+
+    pub fn adjust<E>(&self, change: impl FnOnce(&mut State) + Clone + 'static) -> Callback<E> {
+        self.on(move |_| Action::Adjust(Box::new(change.clone())))
+    }
+
+    pub fn rejob<E>(&self, change: impl FnOnce(&mut Job) + Clone + 'static) -> Callback<E> {
+        self.on(move |_| Action::Rejob(Box::new(change.clone())))
+    }
+
+    pub fn select<E>(&self, place: Place) -> Callback<E> {
+        self.on(move |_| Action::Select(Some(place)))
+    }
+}
+
+pub fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    match list.iter().position(|known| *known == item) {
+        Some(index) => drop(list.remove(index)),
+        None => list.push(item),
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct StoreProps {
+    pub store: Store,
+}

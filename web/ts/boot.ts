@@ -1,0 +1,25 @@
+// Fetches the page's module and the compiler's side by side, and starts the page as soon as the first is there.
+
+import init, { start } from "wavelens-page";
+
+const asset = (name: string) => new URL(name, import.meta.url).href;
+
+// Not compileStreaming, which fails on a host that does not know the type application/wasm.
+async function compile(name: string): Promise<WebAssembly.Module> {
+  const response = await fetch(asset(name));
+  if (!response.ok) throw new Error(`${name}: HTTP ${response.status}`);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+const loading = document.querySelector("#loading");
+try {
+  const page = compile("page_bg.wasm");
+  const compiler = compile("compiler_bg.wasm");
+  await init({ module_or_path: await page });
+  start(compiler, asset("worker.js"));
+  loading?.remove();
+  // Without a service worker, as over plain HTTP or in a private window, all but offline use still works.
+  compiler.then(() => navigator.serviceWorker.register("offline.js")).catch(() => {});
+} catch (error) {
+  loading?.querySelector("p")?.replaceChildren(`The page could not be loaded (${error}). Try reloading it.`);
+}

@@ -1,0 +1,19 @@
+//! The compiler, as the module that each worker runs.
+
+use std::cell::RefCell;
+use wasm_bindgen::prelude::*;
+use wavelens_explorer::Explorer;
+
+thread_local! {
+    static EXPLORER: RefCell<Explorer> = RefCell::default();
+}
+
+#[wasm_bindgen]
+pub fn answer(request: &[u8]) -> Vec<u8> {
+    EXPLORER.with_borrow_mut(|explorer| explorer.answer_bytes(request))
+}
+
+fn main() {
+    // The page shows the message and starts a new worker, so nothing here has to survive.
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
