@@ -98,7 +98,8 @@ pub fn use_viewport() -> Viewport {
             let measure = Rc::new(move || {
                 let step_at = |pixels: i32| pixels.max(0) as usize / ROW_HEIGHT / STEP;
                 let (top, bottom) = (watched.scroll_top(), watched.scroll_top() + watched.client_height());
-                setter.set((step_at(top).saturating_sub(1) * STEP..(step_at(bottom) + 2) * STEP, watched.scroll_left()));
+                setter
+                    .set((step_at(top).saturating_sub(1) * STEP..(step_at(bottom) + 2) * STEP, watched.scroll_left()));
             });
             let on_scroll = measure.clone();
             let listener = EventListener::new(&element, "scroll", move |_| on_scroll());

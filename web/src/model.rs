@@ -39,7 +39,10 @@ pub enum Action {
     Resume(Draft),
     Type(Rc<str>),
     /// A worker's new version of the text, which must not replace what was typed in the meantime.
-    Rewrite { before: Rc<str>, after: String },
+    Rewrite {
+        before: Rc<str>,
+        after: String,
+    },
     /// Changes what is compiled, after which places in the old listings mean nothing.
     Rejob(Box<dyn FnOnce(&mut Job)>),
     Adjust(Box<dyn FnOnce(&mut State)>),
@@ -98,7 +101,9 @@ impl Model {
                 self.apply(Action::Rejob(Box::new(|job| job.source = source)));
                 self.typed = true;
             }
-            Action::Rewrite { before, after } if before == self.state.job.source => self.apply(Action::Type(after.into())),
+            Action::Rewrite { before, after } if before == self.state.job.source => {
+                self.apply(Action::Type(after.into()))
+            }
             Action::Rewrite { .. } => self.apply(Action::Complain("The text changed meanwhile. Try again.".into())),
             Action::Rejob(change) => {
                 change(&mut self.state.job);

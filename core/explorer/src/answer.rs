@@ -52,7 +52,9 @@ impl Explorer {
 
     fn pipeline(&mut self, job: &Job, side: Side, function: u32) -> Result<Vec<Stage>, String> {
         let built = self.build_both(&Source::of(job), &Job { show_ir: false, ..job.clone() }).map_err(in_words)?;
-        let (Body::Compiled(_, compiled, parsed), Some(setup)) = (&unit_at(&built, side, function)?.body, built[side.index()].setup) else {
+        let (Body::Compiled(_, compiled, parsed), Some(setup)) =
+            (&unit_at(&built, side, function)?.body, built[side.index()].setup)
+        else {
             return Err("Only IR that compiles goes through the passes.".into());
         };
         let compiler = parsed.compiler(setup);
@@ -79,7 +81,8 @@ impl Explorer {
 
     fn markdown(&mut self, job: &Job) -> Result<String, String> {
         let comparison = self.compare_with_causes(job);
-        let functions = comparison.functions.ok_or_else(|| comparison.problems.into_iter().map(in_words).collect::<String>())?;
+        let functions =
+            comparison.functions.ok_or_else(|| comparison.problems.into_iter().map(in_words).collect::<String>())?;
         Ok(text::markdown(&functions, &job.columns))
     }
 }

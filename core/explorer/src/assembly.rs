@@ -69,7 +69,9 @@ fn verdict(problems: &[Problem]) -> String {
     match (unread.len(), faults.len()) {
         (0, 0) => "Clean as written".into(),
         (0, faults) => format!("{} as written", count(faults, "fault")),
-        (unread, faults) => format!("{} could not be read; {} in the rest", count(unread, "line"), count(faults, "fault")),
+        (unread, faults) => {
+            format!("{} could not be read; {} in the rest", count(unread, "line"), count(faults, "fault"))
+        }
     }
 }
 

@@ -35,7 +35,8 @@ pub(crate) fn features(cpu: &str) -> Vec<FeatureSwitch> {
         _ => false,
     };
     let is_optional = |feature| is_workaround(feature) || crate::causes::is_optional(feature);
-    let offered = Feature::ALL.iter().filter(|&&feature| is_mode(feature) || target.has(feature) && is_optional(feature));
+    let offered =
+        Feature::ALL.iter().filter(|&&feature| is_mode(feature) || target.has(feature) && is_optional(feature));
     let switch = |&feature: &Feature| FeatureSwitch {
         name: feature.name().into(),
         native: target.has(feature),

@@ -62,7 +62,8 @@ pub(crate) fn column_names(columns: &[Column; 2]) -> [String; 2] {
 
 fn lines_of<'a>(diff: &'a Diff, hunk: &Hunk, side: Side) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
     let rows = diff.rows[hunk.rows.start as usize..hunk.rows.end as usize].iter();
-    rows.filter_map(move |row| row.lines[side.index()]).map(move |at| (at as usize, &diff.listings[side.index()].lines[at as usize]))
+    rows.filter_map(move |row| row.lines[side.index()])
+        .map(move |at| (at as usize, &diff.listings[side.index()].lines[at as usize]))
 }
 
 fn all_lines<'a>(diff: &'a Diff, hunk: &'a Hunk) -> impl Iterator<Item = &'a Line> {
@@ -90,7 +91,9 @@ fn rule_causes(diff: &Diff, hunk: &Hunk, targets: &[Target; 2], names: &[String;
 /// Names the causes that need no compiling.
 pub(crate) fn from_rules(diff: &mut Diff, built: &[Built; 2], columns: &[Column; 2]) {
     let names = column_names(columns);
-    let lacking = Side::BOTH.into_iter().find(|side| diff.listings[side.index()].lines.iter().all(|line| line.kind == Kind::Note));
+    let lacking = Side::BOTH
+        .into_iter()
+        .find(|side| diff.listings[side.index()].lines.iter().all(|line| line.kind == Kind::Note));
     let cause = |hunk: &Hunk| match (lacking, targets(built)) {
         (Some(side), _) => Some(format!("There is no code for {}", names[side.index()])),
         (None, Some(targets)) if all_lines(diff, hunk).all(|line| line.kind.is_inserted()) => {
@@ -116,7 +119,9 @@ fn flips(job: &Job, built: &[Built; 2]) -> Vec<Flip> {
     let mut flips = Vec::new();
     for (side, (own, options), (other, other_options)) in [(Side::B, b, a), (Side::A, a, b)] {
         let column = job.column(side);
-        let mut add = |column, phrase: &str| flips.push(Flip { side, column, cause: format!("{} {phrase}", names[side.index()]) });
+        let mut add = |column, phrase: &str| {
+            flips.push(Flip { side, column, cause: format!("{} {phrase}", names[side.index()]) })
+        };
         for feature in own.features.iter().filter(|&feature| !other.has(feature)) {
             let is_mode = matches!(feature, Xnack | Cumode | PreciseMemory | EnableFlatScratch | UnalignedAccessMode);
             if is_optional(feature) || catalog::is_workaround(feature) || is_mode {
@@ -130,9 +135,17 @@ fn flips(job: &Job, built: &[Built; 2]) -> Vec<Flip> {
         let with = |flag: &str| Column { flags: format!("{} {flag}", column.flags), ..column.clone() };
         let switches = [
             (options.global_isel && !other_options.global_isel, "-global-isel=0".into(), "selects with GlobalISel"),
-            (options.new_reg_bank_select && !other_options.new_reg_bank_select, "-new-reg-bank-select=0".into(), "chooses register banks the new way"),
+            (
+                options.new_reg_bank_select && !other_options.new_reg_bank_select,
+                "-new-reg-bank-select=0".into(),
+                "chooses register banks the new way",
+            ),
             (options.vopd && !other_options.vopd, "-amdgpu-enable-vopd=0".into(), "pairs vector instructions"),
-            (options.opt_level > other_options.opt_level, format!("-O{}", other_options.opt_level), "is optimised more"),
+            (
+                options.opt_level > other_options.opt_level,
+                format!("-O{}", other_options.opt_level),
+                "is optimised more",
+            ),
         ];
         for (_, flag, phrase) in switches.into_iter().filter(|switch| switch.0) {
             flips.push(Flip { side, column: with(&flag), cause: format!("{} {phrase}", names[side.index()]) });
@@ -158,23 +171,34 @@ fn scores(diff: &Diff, side: Side, flipped: &Rc<Listing>) -> Vec<usize> {
 }
 
 /// For a hunk that no single flip accounts for.
-fn by_appearance(diff: &Diff, hunk: &Hunk, moved: &[Vec<u64>; 2], targets: &[Target; 2], names: &[String; 2]) -> String {
+fn by_appearance(
+    diff: &Diff,
+    hunk: &Hunk,
+    moved: &[Vec<u64>; 2],
+    targets: &[Target; 2],
+    names: &[String; 2],
+) -> String {
     let all = |test: fn(&Line) -> bool| all_lines(diff, hunk).all(test);
     let stands_elsewhere = |side: Side| {
         let mut work = lines_of(diff, hunk, side).filter(|(_, line)| !line.kind.is_inserted());
         work.all(|(_, line)| moved[side.other().index()].binary_search(&align::shape(line)).is_ok())
     };
-    let split = Side::BOTH.into_iter().find(|side| targets[side.index()].major() >= 12 && targets[side.other().index()].major() < 12);
+    let split = Side::BOTH
+        .into_iter()
+        .find(|side| targets[side.index()].major() >= 12 && targets[side.other().index()].major() < 12);
     let ruled = rule_causes(diff, hunk, targets, names);
     match split {
-        Some(side) if all(|line| line.kind.is_inserted()) && all_lines(diff, hunk).any(|line| line.text.contains("cnt")) => {
+        Some(side)
+            if all(|line| line.kind.is_inserted()) && all_lines(diff, hunk).any(|line| line.text.contains("cnt")) =>
+        {
             format!("{} has a counter for each kind of access", names[side.index()])
         }
         _ if all(|line| line.kind == Kind::Hint) => "Hints follow the code around them".into(),
         _ if all(|line| line.kind.is_inserted()) => "Waits and nops follow the code around them".into(),
         _ if Side::BOTH.into_iter().all(stands_elsewhere) => "The same instructions, scheduled in another order".into(),
         _ if targets[0].generation != targets[1].generation => {
-            let generations = format!("GFX{} and GFX{} have different instructions", targets[0].major(), targets[1].major());
+            let generations =
+                format!("GFX{} and GFX{} have different instructions", targets[0].major(), targets[1].major());
             [vec![generations], ruled].concat().join("; ")
         }
         _ if !ruled.is_empty() => ruled.join("; "),
@@ -193,10 +217,15 @@ impl Explorer {
         let mut best: Vec<_> = functions.iter().map(|function| vec![(0, ""); function.diff.hunks.len()]).collect();
         let is_open = |diff: &Diff| diff.hunks.iter().any(|hunk| hunk.cause.is_none());
         let may_flip = source.language != Language::Assembly && !job.show_ir;
-        let flips = if may_flip && functions.iter().any(|function| is_open(&function.diff)) { flips(job, &built) } else { Vec::new() };
+        let flips = if may_flip && functions.iter().any(|function| is_open(&function.diff)) {
+            flips(job, &built)
+        } else {
+            Vec::new()
+        };
         for flip in &flips {
             let Ok(flipped) = self.build(&source, &flip.column, job) else { continue };
-            let units: rustc_hash::FxHashMap<&str, &Unit> = flipped.units.iter().map(|unit| (&*unit.name, unit)).collect();
+            let units: rustc_hash::FxHashMap<&str, &Unit> =
+                flipped.units.iter().map(|unit| (&*unit.name, unit)).collect();
             for (function, best) in functions.iter().zip(&mut best).filter(|(function, _)| is_open(&function.diff)) {
                 let Some(unit) = units.get(&*function.name).filter(|unit| unit.machine().is_some()) else { continue };
                 let scores = scores(&function.diff, flip.side, &self.listing(unit, &flipped));
@@ -218,7 +247,9 @@ impl Explorer {
             let name = |(hunk, (score, cause)): (&Hunk, (usize, &str))| match (&hunk.cause, targets(&built)) {
                 (Some(known), _) => known.clone(),
                 _ if job.show_ir => "A feature predicate has another value".into(),
-                (None, Some(targets)) if 2 * score < all_lines(diff, hunk).count() => by_appearance(diff, hunk, &moved, &targets, &names),
+                (None, Some(targets)) if 2 * score < all_lines(diff, hunk).count() => {
+                    by_appearance(diff, hunk, &moved, &targets, &names)
+                }
                 _ => cause.into(),
             };
             diff.hunks.iter().zip(best).map(name).collect()

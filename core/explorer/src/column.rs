@@ -43,7 +43,9 @@ pub(crate) struct Unit {
 impl Unit {
     pub fn machine(&self) -> Option<Machine<'_>> {
         match &self.body {
-            Body::Compiled(code, ..) => Some(Machine { function: &code.function, target: &code.target, options: Default::default() }),
+            Body::Compiled(code, ..) => {
+                Some(Machine { function: &code.function, target: &code.target, options: Default::default() })
+            }
             Body::Assembled(assembled) => Some(assembled.machine()),
             Body::Text(_) => None,
         }

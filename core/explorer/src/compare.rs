@@ -47,7 +47,13 @@ impl Explorer {
     }
 
     /// The function with this index, with what is switched off and what that breaks.
-    pub(crate) fn function(&mut self, job: &Job, built: &[Built; 2], units: [Option<&Unit>; 2], index: u32) -> Function {
+    pub(crate) fn function(
+        &mut self,
+        job: &Job,
+        built: &[Built; 2],
+        units: [Option<&Unit>; 2],
+        index: u32,
+    ) -> Function {
         let listings = Side::BOTH.map(|side| {
             let Some(unit) = units[side.index()] else { return Rc::default() };
             let listing = self.listing(unit, &built[side.index()]);

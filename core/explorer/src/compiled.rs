@@ -36,10 +36,13 @@ fn text_body<'a>(kind: Kind, lines: impl Iterator<Item = &'a str>) -> Body {
 
 impl Explorer {
     fn parse(&mut self, text: Rc<str>, is_translated: bool) -> Result<Rc<Parsed>, Problem> {
-        if let Some(known) = self.parsed.as_ref().filter(|known| known.text == text && known.is_translated == is_translated) {
+        if let Some(known) =
+            self.parsed.as_ref().filter(|known| known.text == text && known.is_translated == is_translated)
+        {
             return Ok(known.clone());
         }
-        let module = wavelens_ir::parse(&text).map_err(|error| Parsed::problem(&text, is_translated, error.message, error.span))?;
+        let module = wavelens_ir::parse(&text)
+            .map_err(|error| Parsed::problem(&text, is_translated, error.message, error.span))?;
         Ok(self.parsed.insert(Rc::new(Parsed { text, module, is_translated })).clone())
     }
 

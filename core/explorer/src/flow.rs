@@ -5,7 +5,11 @@ use wavelens_protocol::listing::{Flow, Line};
 
 /// `starts` has the first line of each block.
 pub(crate) fn flow_of(item: &Item, starts: &[u32]) -> Flow {
-    let named = item.inst.operands.iter().find_map(|operand| if let Value::Block(to) = operand.value { Some(to) } else { None });
+    let named = item
+        .inst
+        .operands
+        .iter()
+        .find_map(|operand| if let Value::Block(to) = operand.value { Some(to) } else { None });
     let long = if let Jump::Block(to) = item.jump { Some(to) } else { None };
     let target = named.filter(|_| item.inst.op.is(Class::BRANCH)).or(long).and_then(|to| starts.get(to.0 as usize));
     match (target, item.inst.op.is(Class::NO_FALLTHROUGH) || item.inst.op == op::RETURN_TO_EPILOG) {
@@ -21,7 +25,8 @@ struct Vgprs([u64; 4]);
 
 impl Vgprs {
     fn add(&mut self, first: u16, count: u8) {
-        (first..(first + u16::from(count)).min(256)).for_each(|index| self.0[usize::from(index / 64)] |= 1 << (index % 64));
+        (first..(first + u16::from(count)).min(256))
+            .for_each(|index| self.0[usize::from(index / 64)] |= 1 << (index % 64));
     }
 
     fn with(self, other: Self, combine: fn(u64, u64) -> u64) -> Self {
@@ -43,7 +48,8 @@ fn reads_and_writes(item: &Item, target: &Target) -> [Vgprs; 2] {
 
 /// Sets each line's count: the VGPRs that it reads or writes, or that hold a value for later.
 pub(crate) fn count_live_vgprs(lines: &mut [Line], items: &[Option<&Item>], target: &Target) {
-    let effects: Vec<_> = items.iter().map(|item| item.map(|item| reads_and_writes(item, target)).unwrap_or_default()).collect();
+    let effects: Vec<_> =
+        items.iter().map(|item| item.map(|item| reads_and_writes(item, target)).unwrap_or_default()).collect();
     let mut live_in = vec![Vgprs::default(); lines.len() + 1];
     let loops = (0..).zip(&*lines).any(|(at, line)| matches!(line.flow, Flow::Jump(to) | Flow::Branch(to) if to <= at));
     // Each sweep carries a value round one more nested loop; deeper nests only undercount a picture.
@@ -70,6 +76,7 @@ pub(crate) fn count_live_vgprs(lines: &mut [Line], items: &[Option<&Item>], targ
 
 /// One more than the highest register of a bank that the function names.
 pub(crate) fn registers_named(function: &Function, target: &Target, bank: Bank) -> u32 {
-    let accesses = function.items().flat_map(|item| item.inst.accesses(target)).filter(|access| access.reg.bank == bank);
+    let accesses =
+        function.items().flat_map(|item| item.inst.accesses(target)).filter(|access| access.reg.bank == bank);
     accesses.map(|access| u32::from(access.reg.index) + u32::from(access.reg.width)).max().unwrap_or(0)
 }

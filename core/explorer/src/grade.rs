@@ -17,11 +17,14 @@ impl Explorer {
     pub fn grade(&mut self, lesson: &str, answer: &str) -> Option<Grading> {
         let lesson = Lesson::named(lesson)?;
         let job = lesson.exercise_state().job;
-        let [given, solution] = [answer, lesson.section("Solution").code].map(|text| self.compare(&Job { source: text.into(), ..job.clone() }));
+        let [given, solution] = [answer, lesson.section("Solution").code]
+            .map(|text| self.compare(&Job { source: text.into(), ..job.clone() }));
         let is_work = |kind| kind == Kind::Work;
         let is_cost = |kind| matches!(kind, Kind::Nop | Kind::Priority);
         let has = |severity| given.problems.iter().any(|problem| problem.severity == severity);
-        let grade = if lines_of(&given, is_work) != lines_of(&solution, is_work) || given.problems.iter().any(|problem| problem.rule.is_empty()) {
+        let grade = if lines_of(&given, is_work) != lines_of(&solution, is_work)
+            || given.problems.iter().any(|problem| problem.rule.is_empty())
+        {
             Grade::Altered
         } else if has(Severity::Error) {
             Grade::Missing

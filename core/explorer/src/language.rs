@@ -35,7 +35,8 @@ fn is_mnemonic(word: &str) -> bool {
 /// For a text that could not be read: what it is instead, and what to do.
 pub fn mistaken_for(text: &str) -> Option<Problem> {
     const C: &str = "this is C, HIP or OpenCL source; make IR of it with `clang -S -emit-llvm` for an AMDGPU target";
-    const SHADER: &str = "this is GLSL or HLSL; paste the LLVM IR or the assembly that your shader compiler makes of it";
+    const SHADER: &str =
+        "this is GLSL or HLSL; paste the LLVM IR or the assembly that your shader compiler makes of it";
     const DIFF: &str = "this is a diff; paste the file that it makes, without the `+` and `-` columns";
     const SPVASM: &str = "this is `spirv-dis` output; open the binary module, or paste `llvm-spirv -to-text` of it";
     let advice = |line: &str| match first_word(line.trim_start()) {

@@ -76,7 +76,8 @@ fn summary(has_rule: impl Fn(&Processor) -> bool) -> String {
     for chips in PROCESSORS.chunk_by(|a, b| a.generation == b.generation) {
         match chips.iter().all(&has_rule) {
             true => names.push(format!("GFX{}", chips[0].generation as u8)),
-            false => names.extend(chips.iter().filter(|chip| has_rule(chip) && !chip.is_generic()).map(|chip| chip.name.into())),
+            false => names
+                .extend(chips.iter().filter(|chip| has_rule(chip) && !chip.is_generic()).map(|chip| chip.name.into())),
         }
     }
     if PROCESSORS.iter().all(has_rule) { "All targets".into() } else { names.join(", ") }

@@ -35,7 +35,10 @@ pub(crate) fn decode((enabled, addressed): (u32, u32)) -> Vec<Term> {
     };
     let placed: Vec<_> = inputs(addressed).map(place).collect();
     vec![
-        Term::new(format!("SPI_PS_INPUT_ENA = {enabled:#x}"), format!("The hardware computes {}.", computed.join(", "))),
+        Term::new(
+            format!("SPI_PS_INPUT_ENA = {enabled:#x}"),
+            format!("The hardware computes {}.", computed.join(", ")),
+        ),
         Term::new(format!("SPI_PS_INPUT_ADDR = {addressed:#x}"), format!("The shader expects {}.", placed.join(", "))),
     ]
 }

@@ -34,9 +34,14 @@ impl Explorer {
         let chips: Vec<&Processor> = PROCESSORS.chunk_by(|a, b| a.family == b.family).rev().flatten().collect();
         let mut rows = Vec::<TargetRow>::new();
         for chip in &chips {
-            let is_twin = |other: &&Processor| (other.features, other.instruction_set) == (chip.features, chip.instruction_set);
+            let is_twin =
+                |other: &&Processor| (other.features, other.instruction_set) == (chip.features, chip.instruction_set);
             // A SPIR-V predicate can ask for the chip's name, and a refusal may name it.
-            let twin = chips.iter().position(is_twin).and_then(|at| rows.get(at)).filter(|_| source.language != Language::Spirv);
+            let twin = chips
+                .iter()
+                .position(is_twin)
+                .and_then(|at| rows.get(at))
+                .filter(|_| source.language != Language::Spirv);
             let result = match twin.map(|twin| &twin.result) {
                 Some(Ok(figures)) => Ok(figures.clone()),
                 _ => {

@@ -37,10 +37,13 @@ pub fn functions_in(assembly: &str) -> Vec<(String, Listing)> {
         let code = body.map(|line| line.split(';').next().unwrap_or_default().trim());
         // A kernel's descriptor stands before the end label.
         let code = code.take_while(|line| !line.starts_with(".amdhsa_kernel"));
-        let is_code = |line: &&str| line.starts_with(".LBB") || !(line.is_empty() || line.starts_with('.') || line.ends_with(':'));
+        let is_code = |line: &&str| {
+            line.starts_with(".LBB") || !(line.is_empty() || line.starts_with('.') || line.ends_with(':'))
+        };
         let mut in_header = false;
         let outside_header = |line: &&str| {
-            in_header = line.starts_with(".amd_kernel_code_t") || in_header && !line.starts_with(".end_amd_kernel_code_t");
+            in_header =
+                line.starts_with(".amd_kernel_code_t") || in_header && !line.starts_with(".end_amd_kernel_code_t");
             !in_header
         };
         functions.push((name.trim().into(), listing_of_lines(code.filter(outside_header).filter(is_code))));
@@ -60,7 +63,8 @@ pub fn markdown(functions: &[Function], columns: &[Column; 2]) -> String {
             if let Some(cause) = hunks.next_if(|hunk| hunk.rows.start == at).and_then(|hunk| hunk.cause.as_ref()) {
                 let _ = writeln!(out, "@@ {} @@", cause.replace('`', ""));
             }
-            let signs = if run[0].change == Change::Same { &[(Side::A, ' ')][..] } else { &[(Side::A, '-'), (Side::B, '+')] };
+            let signs =
+                if run[0].change == Change::Same { &[(Side::A, ' ')][..] } else { &[(Side::A, '-'), (Side::B, '+')] };
             for &(side, sign) in signs {
                 for line in run.iter().filter_map(|row| row.lines[side.index()]) {
                     let _ = writeln!(out, "{sign} {}", function.listing(side).lines[line as usize].text);

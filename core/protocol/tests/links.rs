@@ -10,7 +10,10 @@ fn unusual() -> State {
         job: Job {
             source: "; naïve & <b>#100%</b>\r\n\ts_nop 0".into(),
             language: Some(Language::Assembly),
-            columns: [Column::from_command("-mattr=+wavefrontsize64,-vopd -O1", "gfx1030"), Column::new("gfx90a:xnack-")],
+            columns: [
+                Column::from_command("-mattr=+wavefrontsize64,-vopd -O1", "gfx1030"),
+                Column::new("gfx90a:xnack-"),
+            ],
             show_ir: true,
             as_written: true,
             off: vec![place, Place { side: Side::A, function: 0, line: 2 }],

@@ -21,7 +21,11 @@ const NOT_COPIED: &str = "The browser refused to copy.";
 pub fn copy(store: &Store, text: String, done: &'static str, refused: &'static str) {
     let store = store.clone();
     spawn_local(async move {
-        store.send(if browser::copy(&text).await { Action::Tell(done.into()) } else { Action::Complain(refused.into()) });
+        store.send(if browser::copy(&text).await {
+            Action::Tell(done.into())
+        } else {
+            Action::Complain(refused.into())
+        });
     });
 }
 
@@ -119,7 +123,11 @@ pub fn FileMenu(StoreProps { store }: &StoreProps) -> Html {
     let on_file = {
         let store = store.clone();
         move |event: Event| {
-            input_of(&event).files().and_then(|files| files.get(0)).into_iter().for_each(|file| open_file(&store, file));
+            input_of(&event)
+                .files()
+                .and_then(|files| files.get(0))
+                .into_iter()
+                .for_each(|file| open_file(&store, file));
             close_menu();
         }
     };

@@ -20,9 +20,8 @@ pub fn Header(StoreProps { store }: &StoreProps) -> Html {
             </header>
         };
     }
-    let example = |example: &'static Example| {
-        menu_item("examples", example.title, store.on(|_| Action::Open(example.state())))
-    };
+    let example =
+        |example: &'static Example| menu_item("examples", example.title, store.on(|_| Action::Open(example.state())));
     let lesson = |(index, lesson): (usize, &'static Lesson)| {
         menu_item("lessons", &format!("{}. {}", index + 1, lesson.title()), store.on(|_| Action::Open(lesson.state())))
     };

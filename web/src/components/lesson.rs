@@ -11,7 +11,11 @@ use yew::prelude::*;
 
 fn verdict(grading: &Grading) -> Html {
     let (class, word, meaning) = match grading.grade {
-        Grade::Altered => ("missing", "Changed.", "Keep the exercise's own instructions; add or change only waits, nops and priorities."),
+        Grade::Altered => (
+            "missing",
+            "Changed.",
+            "Keep the exercise's own instructions; add or change only waits, nops and priorities.",
+        ),
         Grade::Missing => ("missing", "Missing.", "The code is not yet safe."),
         Grade::Stronger => ("stronger", "Stronger than needed.", "It is safe, but it waits more than it must."),
         Grade::Minimal => ("minimal", "Minimal.", "It is safe, and waits no more than it must."),

@@ -131,7 +131,8 @@ pub fn SourcePane(Props { store, comparison, is_current, shown, pointed }: &Prop
     let problems = comparison.as_ref().map_or(&[][..], |comparison| &comparison.problems);
     let may_fix = !store.state.exercise;
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
-    let pick_language = store.on(|key: String| Action::Rejob(Box::new(move |job| job.language = Language::from_key(&key))));
+    let pick_language =
+        store.on(|key: String| Action::Rejob(Box::new(move |job| job.language = Language::from_key(&key))));
     let detected = comparison.as_ref().filter(|_| store.state.job.language.is_none());
     let automatic = detected.map_or("Detect".into(), |known| format!("{} (detected)", known.language.label()));
     let count = |number: usize, what: &str| match number {

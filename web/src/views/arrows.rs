@@ -45,7 +45,13 @@ impl Arrow {
 }
 
 /// The arrows of the lines in `rows` and of the selected line. Hints have one only while selected.
-pub fn arrows(functions: &[Function], entries: &Entries, rows: Range<usize>, side: Side, selected: Option<Place>) -> Html {
+pub fn arrows(
+    functions: &[Function],
+    entries: &Entries,
+    rows: Range<usize>,
+    side: Side,
+    selected: Option<Place>,
+) -> Html {
     let selected = selected.filter(|place| place.side == side);
     let visible = entries.all[rows.clone()].iter().filter_map(|entry| entry.place(side));
     let mut found = Vec::new();
@@ -57,7 +63,8 @@ pub fn arrows(functions: &[Function], entries: &Entries, rows: Range<usize>, sid
         let reasons = line.reasons.iter().take(drawn).map(|reason| (reason, Some(here), line.kind.key()));
         for (reason, remedy, class) in reasons.chain(line.faults.iter().map(|fault| (fault, None, "fault"))) {
             let Some(producer) = position(reason.producer) else { continue };
-            let arrow = Arrow { producer, remedy, consumer: position(reason.consumer).unwrap_or(here), class, is_selected };
+            let arrow =
+                Arrow { producer, remedy, consumer: position(reason.consumer).unwrap_or(here), class, is_selected };
             // The instructions of one sequence share an arrow.
             let ends = |arrow: &Arrow| (arrow.producer, Some(arrow.consumer).filter(|&end| Some(end) != arrow.remedy));
             found.retain(|known| ends(known) != ends(&arrow));

@@ -88,7 +88,8 @@ impl Painter<'_> {
             causes.get(hunk).filter(|_| causes.len() == function.diff.hunks.len())
         };
         let known = function.diff.hunks.get(hunk).and_then(|hunk| hunk.cause.as_ref()).or_else(found);
-        let pending = if self.causes.failure().is_some() { "The cause could not be found" } else { "Finding the cause…" };
+        let pending =
+            if self.causes.failure().is_some() { "The cause could not be found" } else { "Finding the cause…" };
         let text = known.map_or(pending, String::as_str);
         html!(<div role="gridcell" aria-colspan="2" class="cause" title={text.replace('`', "")}>{ inline(text) }</div>)
     }
@@ -131,7 +132,8 @@ fn on_key(store: &Store, shown: &Shown, entries: &Entries, key: &str) -> Option<
         "n" | "p" => entries.hunk(at, side, key == "n"),
         "Escape" => return Some(Action::Select(None)),
         " " => {
-            let place = selected.filter(|&at| line_at(&shown.functions, at).is_some_and(|line| line.kind.is_inserted()))?;
+            let place =
+                selected.filter(|&at| line_at(&shown.functions, at).is_some_and(|line| line.kind.is_inserted()))?;
             return Some(Action::Adjust(Box::new(move |state| toggle(&mut state.job.off, place))));
         }
         _ => return None,
@@ -154,7 +156,8 @@ pub fn DiffView(props: &Props) -> Html {
     let mut unexplained: Vec<_> = entries.all[rows.clone()].iter().map(|entry| entry.function).collect();
     unexplained.dedup();
     unexplained.retain(|&index| shown.functions[index as usize].diff.hunks.iter().any(|hunk| hunk.cause.is_none()));
-    let causes = use_query((!unexplained.is_empty()).then(|| Causes { job: shown.job.clone(), functions: unexplained }));
+    let causes =
+        use_query((!unexplained.is_empty()).then(|| Causes { job: shown.job.clone(), functions: unexplained }));
 
     let position = state.selected.and_then(|place| entries.position(place));
     let revealing = viewport.clone();
@@ -168,7 +171,8 @@ pub fn DiffView(props: &Props) -> Html {
             let under = place_under(&event).and_then(|(at, cell)| Some((at, cell, line_at(&functions, at)?)));
             point.set(under.as_ref().map_or(0..0, |(at, _, line)| functions[at.function as usize].source_lines(line)));
             let on_text = event.target_dyn_into::<Element>().is_some_and(|on| on.matches(".code span") == Ok(true));
-            hovered.set(under.filter(|(.., line)| on_text && line.kind.is_instruction()).map(|(at, cell, _)| (at, cell)));
+            hovered
+                .set(under.filter(|(.., line)| on_text && line.kind.is_instruction()).map(|(at, cell, _)| (at, cell)));
         }
     };
     let onmouseleave = {
@@ -197,7 +201,9 @@ pub fn DiffView(props: &Props) -> Html {
         causes: &causes,
         unfold: Callback::from(move |fold| open.set([opened.as_slice(), &[fold]].concat())),
     };
-    let is_drawn = |place: &Place| position.is_some_and(|at| rows.contains(&at) && entries.all[at].place(place.side) == Some(*place));
+    let is_drawn = |place: &Place| {
+        position.is_some_and(|at| rows.contains(&at) && entries.all[at].place(place.side) == Some(*place))
+    };
     let tooltip = (*hovered).clone().filter(|(place, _)| Some(*place) != state.selected).and_then(|(place, anchor)| {
         let (column, text) = (shown.job.column(place.side).clone(), line_at(&shown.functions, place)?.text.clone());
         Some(html!(<Tooltip {column} {text} {anchor} />))

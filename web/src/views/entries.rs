@@ -13,7 +13,10 @@ pub enum What {
     Cause(u32),
     Row(Row),
     /// `count` rows, of which the first has this index.
-    Fold { first: u32, count: u32 },
+    Fold {
+        first: u32,
+        count: u32,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,13 +54,15 @@ impl Entries {
         let diff = &function.diff;
         let filtered = |row: &Row| {
             let shown = |side: Side| {
-                row.lines[side.index()].filter(|&line| !hidden.contains(&function.listing(side).lines[line as usize].kind))
+                row.lines[side.index()]
+                    .filter(|&line| !hidden.contains(&function.listing(side).lines[line as usize].kind))
             };
             Row { lines: Side::BOTH.map(shown), ..*row }
         };
         let rows: Vec<_> = diff.rows.iter().map(filtered).collect();
         let differs = |row: &Row| row.change == Change::Real && row.lines != [None, None];
-        let is_near = |at: usize| rows[at.saturating_sub(CONTEXT)..rows.len().min(at + CONTEXT + 1)].iter().any(differs);
+        let is_near =
+            |at: usize| rows[at.saturating_sub(CONTEXT)..rows.len().min(at + CONTEXT + 1)].iter().any(differs);
         let mut positions = diff.listings.each_ref().map(|listing| vec![0; listing.lines.len()]);
         let (mut hunk, mut announced, mut is_open) = (0, None, false);
         let entry = |what| Entry { function: index, what };

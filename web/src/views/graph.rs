@@ -37,7 +37,8 @@ fn blocks(lines: &[Line]) -> Vec<Block> {
 /// The edges that pass one side of the blocks, and how wide they are together.
 fn edges(blocks: &[Block], jumps: &[(usize, usize)], backwards: bool) -> (Html, usize) {
     let spans = jumps.iter().filter(|(from, to)| (to <= from) == backwards);
-    let spans: Vec<_> = spans.map(|&(from, to)| (blocks[from].bottom - ROW_HEIGHT / 2, blocks[to].top + ROW_HEIGHT / 2 - 3)).collect();
+    let spans: Vec<_> =
+        spans.map(|&(from, to)| (blocks[from].bottom - ROW_HEIGHT / 2, blocks[to].top + ROW_HEIGHT / 2 - 3)).collect();
     let lanes = lanes::assign(&spans);
     let width = (lanes.iter().copied().fold(0, usize::max).min(8) + 3) * LANE_WIDTH;
     let path = |(&(from, to), lane): (&(usize, usize), usize)| {
@@ -56,7 +57,9 @@ fn graph(store: &Store, lines: &[Line], side: Side, function: u32) -> Html {
     }
     let flow = |block: &Block| lines[block.lines.end - 1].flow;
     let jump = |(from, block): (usize, &Block)| match flow(block) {
-        Flow::Jump(to) | Flow::Branch(to) => Some((from, blocks.iter().position(|block| block.lines.contains(&(to as usize)))?)),
+        Flow::Jump(to) | Flow::Branch(to) => {
+            Some((from, blocks.iter().position(|block| block.lines.contains(&(to as usize)))?))
+        }
         Flow::Next | Flow::End => None,
     };
     let jumps: Vec<_> = blocks.iter().enumerate().filter_map(jump).collect();

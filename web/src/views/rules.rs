@@ -9,7 +9,10 @@ use wavelens_protocol::views::RuleEntry;
 use yew::prelude::*;
 
 fn mentions(rule: &RuleEntry, word: &str) -> bool {
-    let texts = [&rule.id, &rule.targets, &rule.explanation].into_iter().chain(&rule.cpus).chain(rule.details.iter().map(|term| &term.meaning));
+    let texts = [&rule.id, &rule.targets, &rule.explanation]
+        .into_iter()
+        .chain(&rule.cpus)
+        .chain(rule.details.iter().map(|term| &term.meaning));
     texts.into_iter().any(|text| text.to_ascii_lowercase().contains(word))
 }
 

@@ -32,9 +32,7 @@ fn Run(RunProps { store, run }: &RunProps) -> Html {
     const SHORT: usize = 30;
     let expanded = use_state_eq(|| false);
     let is_whole = *expanded || run.checks.len() <= SHORT;
-    let check = |check: &CheckLine| {
-        html!(<tr><td>{ badge(check.outcome) }</td><td class="quiet">{ check.line }</td><td>{ &check.text }</td><td>{ &check.detail }</td></tr>)
-    };
+    let check = |check: &CheckLine| html!(<tr><td>{ badge(check.outcome) }</td><td class="quiet">{ check.line }</td><td>{ &check.text }</td><td>{ &check.detail }</td></tr>);
     let listed: Vec<_> = run.checks.iter().filter(|check| is_whole || check.outcome == Outcome::Failed).collect();
     let choice = |side: Side| {
         let column = run.column.clone()?;

@@ -10,7 +10,8 @@ use wavelens_protocol::views::{TargetFigures, TargetRow};
 use yew::prelude::*;
 
 fn figures(figures: &TargetFigures) -> Html {
-    let count = |(count, kind): (u32, Kind)| html!(<td class={if count > 0 { kind.key() } else { "quiet" }}>{ count }</td>);
+    let count =
+        |(count, kind): (u32, Kind)| html!(<td class={if count > 0 { kind.key() } else { "quiet" }}>{ count }</td>);
     let verdict = figures.faults.map(|faults| match faults {
         0 => html!(<td class="words">{ "clean" }</td>),
         1 => html!(<td class="words fault">{ "1 fault" }</td>),

@@ -75,7 +75,11 @@ fn Player(PlayerProps { run, shown, children }: &PlayerProps) -> Html {
     let at = (*cursor).min(last);
     let (seek, play) = (cursor.setter(), playing.setter());
     let violated = whole.and_then(|run| run.windows.iter().find(|window| window.violated));
-    let opening = if whole.is_some_and(|run| run.stale_read) { last } else { violated.map_or(0, |window| window.steps.end as usize - 1) };
+    let opening = if whole.is_some_and(|run| run.stale_read) {
+        last
+    } else {
+        violated.map_or(0, |window| window.steps.end as usize - 1)
+    };
     use_effect_with(run.clone(), {
         let seek = seek.clone();
         move |_| seek.set(opening)
@@ -151,7 +155,9 @@ pub fn Timeline(ViewProps { store, shown }: &ViewProps) -> Html {
     let without = |why: &str| html!(<><div class="bar">{ pickers(store, shown) }</div>{ empty(why) }</>);
     reply.view(|run| match run.as_ref() {
         Err(why) => without(&format!("This can't be simulated: {why}")),
-        Ok(Run { steps, finding, .. }) if steps.is_empty() => without(finding.as_deref().unwrap_or("Nothing was executed.")),
+        Ok(Run { steps, finding, .. }) if steps.is_empty() => {
+            without(finding.as_deref().unwrap_or("Nothing was executed."))
+        }
         Ok(_) => html!(<Player run={run.clone()} shown={shown.clone()}>{ pickers(store, shown) }</Player>),
     })
 }

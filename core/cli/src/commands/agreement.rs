@@ -27,7 +27,8 @@ fn ir_files(path: &Path, found: &mut Vec<PathBuf>) -> Result<(), Failure> {
 
 /// llc's listing, or the first line of its complaint.
 fn theirs(llc: &Path, text: &str, column: &Column) -> Result<Result<String, String>, Failure> {
-    let has_triple = Flags::of_column(column)?.triple.is_some() || text.lines().any(|line| line.starts_with("target triple"));
+    let has_triple =
+        Flags::of_column(column)?.triple.is_some() || text.lines().any(|line| line.starts_with("target triple"));
     let mut command = Command::new(llc);
     command.args((!has_triple).then_some("-mtriple=amdgcn")).arg(format!("-mcpu={}", column.cpu));
     command.args(column.flags.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -42,7 +43,10 @@ fn theirs(llc: &Path, text: &str, column: &Column) -> Result<Result<String, Stri
 
 /// Comments are no part of the code.
 fn code_of(listing: &Listing) -> Rc<Listing> {
-    Rc::new(Listing { lines: listing.lines.iter().filter(|line| line.kind != Kind::Note).cloned().collect(), resources: None })
+    Rc::new(Listing {
+        lines: listing.lines.iter().filter(|line| line.kind != Kind::Note).cloned().collect(),
+        resources: None,
+    })
 }
 
 /// Every function that llc gives code for, beside ours.
@@ -57,8 +61,11 @@ fn aligned(listing: &str, ours: &[Function]) -> Vec<Function> {
 
 /// Labels have their own numbers and may go unused, so only instructions count.
 fn agrees(function: &Function) -> bool {
-    let is_label = |side: Side, line: Option<u32>| line.is_none_or(|at| function.listing(side).lines[at as usize].kind == Kind::Label);
-    let is_branch = |line: Option<u32>| line.is_some_and(|at| function.listing(Side::A).lines[at as usize].text.contains(".LBB"));
+    let is_label = |side: Side, line: Option<u32>| {
+        line.is_none_or(|at| function.listing(side).lines[at as usize].kind == Kind::Label)
+    };
+    let is_branch =
+        |line: Option<u32>| line.is_some_and(|at| function.listing(Side::A).lines[at as usize].text.contains(".LBB"));
     function.diff.rows.iter().all(|row| match row.change {
         Change::Same => true,
         Change::Registers if is_branch(row.lines[0]) => true,
@@ -82,7 +89,11 @@ pub fn run(llc: &Path, paths: &[PathBuf], column: &Column) -> Outcome {
             }
         };
         let columns = [column.clone(), column.clone()];
-        let comparison = Explorer::default().compare(&Job { columns, language: Some(Language::Ir), ..Job::new(&input.text, "", "") });
+        let comparison = Explorer::default().compare(&Job {
+            columns,
+            language: Some(Language::Ir),
+            ..Job::new(&input.text, "", "")
+        });
         report_problems(&input, &comparison);
         let functions = aligned(&listing, comparison.functions.as_deref().unwrap_or_default());
         let count = functions.iter().filter(|function| agrees(function)).count();

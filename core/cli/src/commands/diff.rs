@@ -54,8 +54,10 @@ pub struct Args {
 
 /// Prints the source's problems, and says whether one of them leaves a gap in the listings.
 pub fn report_problems(input: &Input, comparison: &Comparison) -> bool {
-    let errors = comparison.problems.iter().filter(|problem| problem.severity == Severity::Error && problem.rule.is_empty());
-    let lines = errors.map(|error| format!("{}:{}:{}: error: {}\n", input.name, error.line, error.column.max(1), error.message));
+    let errors =
+        comparison.problems.iter().filter(|problem| problem.severity == Severity::Error && problem.rule.is_empty());
+    let lines = errors
+        .map(|error| format!("{}:{}:{}: error: {}\n", input.name, error.line, error.column.max(1), error.message));
     let mut report: String = lines.collect();
     if comparison.language != Language::Assembly && comparison.functions.as_ref().is_some_and(|all| all.is_empty()) {
         report.extend(comparison.notes.iter().flatten().take(1).map(|note| format!("{}: error: {note}\n", input.name)));

@@ -1,9 +1,9 @@
 use crate::io::{self, Input};
 use crate::outcome::{Failure, Outcome, Verdict};
 use std::path::Path;
+use wavelens_explorer::godbolt;
 use wavelens_explorer::protocol::link::{self, LinkError};
 use wavelens_explorer::protocol::state::{Job, State};
-use wavelens_explorer::godbolt;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,10 +3,10 @@ use crate::outcome::Outcome;
 mod agreement;
 mod completions;
 mod diff;
-mod link;
-mod side_by_side;
 mod fmt;
+mod link;
 mod listing;
+mod side_by_side;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

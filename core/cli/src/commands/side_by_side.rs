@@ -30,7 +30,8 @@ pub fn render(functions: &[Function], [a, b]: &[String; 2]) -> String {
             if let Some(cause) = hunks.next_if(|hunk| hunk.rows.start == at).and_then(|hunk| hunk.cause.as_ref()) {
                 let _ = writeln!(out, "{bold}@@ {} @@{bold:#}", cause.replace('`', ""));
             }
-            let lines = Side::BOTH.map(|side| row.lines[side.index()].map(|line| &function.listing(side).lines[line as usize]));
+            let lines =
+                Side::BOTH.map(|side| row.lines[side.index()].map(|line| &function.listing(side).lines[line as usize]));
             let sign = match (row.change, lines) {
                 (Change::Same, _) => ' ',
                 (Change::Registers, _) => '~',
@@ -43,7 +44,8 @@ pub fn render(functions: &[Function], [a, b]: &[String; 2]) -> String {
                 _ => line.map(|line| line.text.clone()).unwrap_or_default(),
             });
             let ([left_style, right_style], gap) = (lines.map(style), if right.is_empty() { "" } else { " " });
-            let _ = writeln!(out, "{left_style}{left:width$}{left_style:#} {sign}{gap}{right_style}{right}{right_style:#}");
+            let _ =
+                writeln!(out, "{left_style}{left:width$}{left_style:#} {sign}{gap}{right_style}{right}{right_style:#}");
         }
         out.push('\n');
     }

@@ -17,8 +17,11 @@ fn purpose(op: Op) -> Option<&'static str> {
     let whole = op.name();
     let stem = whole.split_once('_').map_or(whole, |(_, stem)| stem);
     let stem = stem.strip_prefix("pk_").or(stem.strip_prefix("s_")).unwrap_or(stem);
-    let starts = |text: &str, name: &str| text.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'));
-    let reach = |name: &str| [whole, stem].iter().find(|text| starts(text, name)).map(|text| whole.len() - text.len() + name.len());
+    let starts =
+        |text: &str, name: &str| text.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'));
+    let reach = |name: &str| {
+        [whole, stem].iter().find(|text| starts(text, name)).map(|text| whole.len() - text.len() + name.len())
+    };
     let found = entries(OPERATIONS).filter_map(|(name, meaning)| Some(((reach(name)?, name.len()), meaning)));
     found.max_by_key(|(reach, _)| *reach).map(|(_, meaning)| meaning)
 }

@@ -33,7 +33,8 @@ fn state_in(link: &str) -> Result<Value, &'static str> {
         return serde_json::from_slice(&bytes).map_err(|_| DAMAGED);
     }
     // The site writes a space as `+` and then escapes what is left.
-    let object = |text: &str| rison::parse(&format!("({})", percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy()));
+    let object =
+        |text: &str| rison::parse(&format!("({})", percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy()));
     match link.split_once('#').map(|(_, fragment)| fragment) {
         Some(fragment) if fragment.starts_with("z:") => {
             let packed = decoded(&fragment[2..])?;
@@ -65,6 +66,7 @@ pub fn import(link: &str) -> Result<Imported, String> {
     strings(&state, "source", &mut sources);
     strings(&state, "options", &mut commands);
     let source = sources.first().ok_or("This Compiler Explorer link holds no source.")?;
-    let columns = commands.iter().map(|command| Column::from_command(command, "")).filter(|column| !column.cpu.is_empty());
+    let columns =
+        commands.iter().map(|command| Column::from_command(command, "")).filter(|column| !column.cpu.is_empty());
     Ok(Imported { source: (*source).into(), columns: columns.collect() })
 }

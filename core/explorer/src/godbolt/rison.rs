@@ -24,7 +24,8 @@ impl Reader<'_> {
         } else if self.eat("!(") {
             self.list(|reader| reader.value(depth + 1)).map(Value::Array)
         } else if self.eat("(") {
-            let field = |reader: &mut Self| Some((reader.string().filter(|_| reader.eat(":"))?, reader.value(depth + 1)?));
+            let field =
+                |reader: &mut Self| Some((reader.string().filter(|_| reader.eat(":"))?, reader.value(depth + 1)?));
             self.list(field).map(Value::from_iter)
         } else if self.eat("!") || self.rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
             self.string().map(|_| Value::Null)
