@@ -9,7 +9,6 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use std::ops::Range;
 use std::rc::Rc;
-use wavelens_protocol::link;
 use wavelens_protocol::listing::{Comparison, Function};
 use wavelens_protocol::query::Compare;
 use wavelens_protocol::state::Job;
@@ -37,7 +36,7 @@ pub struct Pointed {
 }
 
 #[hook]
-fn use_persistence(store: &Store) {
+fn use_browser(store: &Store) {
     use_effect_with((), {
         let store = store.clone();
         move |()| {
@@ -48,26 +47,6 @@ fn use_persistence(store: &Store) {
                 }
             });
             move || drop(listener)
-        }
-    });
-    let warned = use_mut_ref(|| false);
-    let saving = store.clone();
-    use_effect_with((store.state.clone(), store.pristine), move |(state, pristine)| {
-        if state.embed {
-            // A frame in someone else's page may have no storage, and should leave no drafts.
-            if !pristine && let Ok(fragment) = link::encode(state) {
-                browser::set_fragment(&fragment);
-            }
-            return;
-        }
-        let safe = saving.keeper.borrow_mut().save(state, saving.typed);
-        if !warned.replace(!safe) && !safe {
-            let advice = "This text could not be saved as a draft: the browser's storage is full or blocked. \
-                          Delete old drafts under File, or copy the text before you leave.";
-            saving.send(Action::Complain(advice.into()));
-        }
-        if !pristine {
-            browser::set_fragment("");
         }
     });
     let dismiss = store.on(|()| Action::Dismiss);
@@ -81,7 +60,7 @@ fn use_persistence(store: &Store) {
 #[component]
 pub fn App() -> Html {
     let store = use_store();
-    use_persistence(&store);
+    use_browser(&store);
     let pointed = use_state_eq(|| 0..0);
     let pointed = Pointed { lines: (*pointed).clone(), set: pointed.setter() };
     let reply = use_query(Some(Compare { job: store.job() }));

@@ -4,12 +4,16 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, HtmlSelectElement, Storage, Url};
+use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, HtmlSelectElement, PerformanceNavigation, Storage, Url};
 use yew::TargetCast;
 
 /// What follows the `#` of the address.
 pub fn fragment() -> String {
     window().location().hash().unwrap_or_default().trim_start_matches('#').into()
+}
+
+pub fn was_reloaded() -> bool {
+    window().performance().is_some_and(|timing| timing.navigation().type_() == PerformanceNavigation::TYPE_RELOAD)
 }
 
 /// The page's address with this fragment.

@@ -58,7 +58,7 @@ impl Draft {
 }
 
 /// The draft that this tab writes to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keeper {
     /// Its key, and the time under which this tab last saw it.
     draft: Option<(String, u64)>,

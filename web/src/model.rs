@@ -2,7 +2,6 @@
 
 use crate::browser;
 use crate::drafts::{Draft, Keeper};
-use std::cell::RefCell;
 use std::rc::Rc;
 use wavelens_protocol::content::EXAMPLES;
 use wavelens_protocol::link;
@@ -20,10 +19,12 @@ pub struct Notice {
 pub struct Model {
     pub state: State,
     /// The source differs from what was opened, so it is kept as a draft.
-    pub typed: bool,
+    typed: bool,
     /// The address still describes the state.
-    pub pristine: bool,
-    pub keeper: Rc<RefCell<Keeper>>,
+    pristine: bool,
+    keeper: Keeper,
+    /// The last attempt to store a draft worked.
+    is_safe: bool,
     pub notice: Option<Notice>,
     pub rule_search: String,
     /// The column and function that the timeline, the pipeline and the graph show.
@@ -61,25 +62,53 @@ impl Model {
             state: EXAMPLES[0].state(),
             typed: false,
             pristine: true,
-            keeper: Rc::default(),
+            keeper: Keeper::default(),
+            is_safe: true,
             notice: None,
             rule_search: String::new(),
             subject: (Side::B, 0),
         };
-        if let Some(own) = Draft::of_tab() {
+        let (own, fragment) = (Draft::of_tab(), browser::fragment());
+        // A reload may still carry the address that the tab had before its last keystroke.
+        let is_outdated =
+            own.is_some() && browser::was_reloaded() && !link::decode(&fragment).is_ok_and(|state| state.embed);
+        if let Some(own) = own {
             model.apply(Action::Resume(own));
         } else if let Some(newest) = Draft::all().into_iter().next() {
             model.apply(Action::Open(newest.state));
         }
-        if !browser::fragment().is_empty() {
-            model.apply(Action::OpenLink(browser::fragment()));
+        if !fragment.is_empty() && !is_outdated {
+            model.apply(Action::OpenLink(fragment));
         }
+        model.keep();
         model
+    }
+
+    /// Stores the state. An effect would run too late for a reload that follows a keystroke at once.
+    fn keep(&mut self) {
+        if self.state.embed {
+            // A frame in someone else's page may have no storage, and should leave no drafts.
+            if !self.pristine
+                && let Ok(fragment) = link::encode(&self.state)
+            {
+                browser::set_fragment(&fragment);
+            }
+            return;
+        }
+        let is_safe = self.keeper.save(&self.state, self.typed);
+        if std::mem::replace(&mut self.is_safe, is_safe) && !is_safe {
+            let advice = "This text could not be saved as a draft: the browser's storage is full or blocked. \
+                          Delete old drafts under File, or copy the text before you leave.";
+            self.apply(Action::Complain(advice.into()));
+        }
+        if !self.pristine {
+            browser::set_fragment("");
+        }
     }
 
     fn open(&mut self, state: State, keeper: Keeper, typed: bool) {
         self.subject = state.selected.map_or((Side::B, 0), |place| (place.side, place.function));
-        (self.state, self.keeper, self.typed, self.notice) = (state, Rc::new(keeper.into()), typed, None);
+        (self.state, self.keeper, self.typed, self.notice) = (state, keeper, typed, None);
     }
 
     fn apply(&mut self, action: Action) {
@@ -132,6 +161,9 @@ impl Reducible for Current {
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut model = Model::clone(&self.0);
         model.apply(action);
+        if model.state != self.0.state || model.pristine != self.0.pristine {
+            model.keep();
+        }
         Rc::new(Self(Rc::new(model)))
     }
 }
