@@ -1,15 +1,7 @@
 // Fetches the page's module and the compiler's side by side, and starts the page as soon as the first is there.
 
 import init, { start } from "wavelens-page";
-
-const asset = (name: string) => new URL(name, import.meta.url).href;
-
-// Not compileStreaming, which fails on a host that does not know the type application/wasm.
-async function compile(name: string): Promise<WebAssembly.Module> {
-  const response = await fetch(asset(name));
-  if (!response.ok) throw new Error(`${name}: HTTP ${response.status}`);
-  return WebAssembly.compile(await response.arrayBuffer());
-}
+import { asset, compile } from "./assets";
 
 const loading = document.querySelector("#loading");
 try {

@@ -10,5 +10,9 @@ declare module "wavelens-compiler" {
   export function answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
 }
 
+declare module "wavelens-complete" {
+  export { answer, default } from "wavelens-compiler";
+}
+
 declare const RELEASE: string;
 declare const FILES: string[];

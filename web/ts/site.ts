@@ -18,10 +18,11 @@ await build({
   alias: {
     "wavelens-page": inSite("page.js"),
     "wavelens-compiler": inSite("compiler.js"),
+    "wavelens-complete": inSite("complete.js"),
     "wavelens-editor": "./web/ts/editor.ts",
   },
 });
-for (const bundled of ["page.js", "compiler.js"]) rmSync(inSite(bundled));
+for (const bundled of ["page.js", "compiler.js", "complete.js"]) rmSync(inSite(bundled));
 
 const names = readdirSync(site).sort();
 const hash = createHash("sha256");

@@ -52,7 +52,7 @@ impl Explorer {
             return self.parse(source.text.clone(), false).map(Ok);
         }
         match flags.target(None) {
-            Ok((target, _)) => self.parse(crate::import::spirv_to_ir(&source.text, &target)?.into(), true).map(Ok),
+            Ok((target, _)) => self.parse((self.spirv_to_ir)(&source.text, &target)?.into(), true).map(Ok),
             Err(why) => Ok(Err(why)),
         }
     }

@@ -33,13 +33,14 @@ mod timeline;
 pub use flags::Flags;
 
 use memo::Memo;
-use protocol::listing::{Diff, Listing};
+use protocol::listing::{Diff, Listing, Problem};
 use protocol::state::Column;
 use std::rc::Rc;
 
 /// Answers questions about a source, and remembers enough that an edit costs what it touched.
-#[derive(Default)]
 pub struct Explorer {
+    /// A pointer, so that [`Explorer::without_spirv`] links none of the reader.
+    spirv_to_ir: fn(&str, &isa::Target) -> Result<String, Problem>,
     parsed: Option<Rc<compiled::Parsed>>,
     code: codegen::Cache,
     /// By the address of the code.
@@ -47,4 +48,23 @@ pub struct Explorer {
     /// By the addresses of the two listings, for `columns`.
     diffs: Memo<[usize; 2], Rc<Diff>>,
     columns: [Column; 2],
+}
+
+impl Explorer {
+    pub fn without_spirv() -> Self {
+        Self {
+            spirv_to_ir: |_, _| Err(Problem::error(1, 0, "this build has no SPIR-V reader")),
+            parsed: None,
+            code: Default::default(),
+            listings: Default::default(),
+            diffs: Default::default(),
+            columns: Default::default(),
+        }
+    }
+}
+
+impl Default for Explorer {
+    fn default() -> Self {
+        Self { spirv_to_ir: import::spirv_to_ir, ..Self::without_spirv() }
+    }
 }

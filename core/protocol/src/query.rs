@@ -1,14 +1,14 @@
 //! Each question that the page can ask, with the type of its answer, and their form on the wire.
 
 use crate::listing::{Comparison, Term};
-use crate::state::{Column, Job, Side};
+use crate::state::{Job, Side};
 use crate::views::{Family, FeatureSwitch, Grading, Imported, RuleEntry, Run, RunLine, Stage, TargetRow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub trait Query: Clone + PartialEq + Into<Request> + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
-    /// It may take many compilations, so it must not stand in a keystroke's way.
+    /// It may take many compilations or a download, so it must not stand in a keystroke's way.
     const SLOW: bool;
 }
 
@@ -41,9 +41,9 @@ queries! {
     /// For each of these functions, the cause of each hunk.
     Causes { job: Job, functions: Vec<u32> } -> Vec<Vec<String>>, slow: true;
     /// Assembly source, made right for both columns.
-    Mend { job: Job } -> Result<String, String>, slow: false;
+    Mend { job: Job } -> Result<String, String>, slow: true;
     /// What an instruction's mnemonic and packed operands mean.
-    Describe { column: Column, text: String } -> Vec<Term>, slow: false;
+    Describe { text: String } -> Vec<Term>, slow: false;
     Families {} -> Vec<Family>, slow: false;
     Features { cpu: String } -> Vec<FeatureSwitch>, slow: false;
     Rules {} -> Vec<RuleEntry>, slow: false;
@@ -56,10 +56,10 @@ queries! {
     /// A column's whole text, as the command line prints it.
     FullListing { job: Job, side: Side } -> Result<String, String>, slow: true;
     Markdown { job: Job } -> Result<String, String>, slow: true;
-    GradeAnswer { lesson: String, job: Job } -> Option<Grading>, slow: false;
-    ImportFile { bytes: Vec<u8> } -> Result<Imported, String>, slow: false;
+    GradeAnswer { lesson: String, job: Job } -> Option<Grading>, slow: true;
+    ImportFile { bytes: Vec<u8> } -> Result<Imported, String>, slow: true;
     ImportLink { link: String } -> Result<Imported, String>, slow: true;
-    CompilerExplorerLink { job: Job } -> Option<String>, slow: false;
+    CompilerExplorerLink { job: Job } -> Option<String>, slow: true;
 }
 
 pub fn encode<T: Serialize>(message: &T) -> Vec<u8> {

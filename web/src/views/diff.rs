@@ -205,8 +205,8 @@ pub fn DiffView(props: &Props) -> Html {
         position.is_some_and(|at| rows.contains(&at) && entries.all[at].place(place.side) == Some(*place))
     };
     let tooltip = (*hovered).clone().filter(|(place, _)| Some(*place) != state.selected).and_then(|(place, anchor)| {
-        let (column, text) = (shown.job.column(place.side).clone(), line_at(&shown.functions, place)?.text.clone());
-        Some(html!(<Tooltip {column} {text} {anchor} />))
+        let text = line_at(&shown.functions, place)?.text.clone();
+        Some(html!(<Tooltip {text} {anchor} />))
     });
     let extent = format!("height:{}px;--widest:{}ch", entries.all.len() * ROW_HEIGHT, entries.widest);
     let window = format!("transform:translateY({}px);--shift:{}px", rows.start * ROW_HEIGHT, viewport.scrolled_left);

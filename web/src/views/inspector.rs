@@ -126,10 +126,7 @@ fn heading(store: &Store, shown: &Shown, place: Place, line: &Line) -> Html {
 #[component]
 pub fn Inspector(ViewProps { store, shown }: &ViewProps) -> Html {
     let selected = store.state.selected.and_then(|place| Some((place, line_at(&shown.functions, place)?)));
-    let describe = |(place, line): (Place, &Line)| Describe {
-        column: shown.job.column(place.side).clone(),
-        text: line.text.clone(),
-    };
+    let describe = |(_, line): (Place, &Line)| Describe { text: line.text.clone() };
     let described = use_query(selected.filter(|(_, line)| line.kind.is_instruction()).map(describe));
     let body = match selected {
         Some((place, line)) => html! {

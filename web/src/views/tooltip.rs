@@ -3,20 +3,18 @@
 use crate::components::widgets::terms;
 use crate::hooks::use_query;
 use wavelens_protocol::query::Describe;
-use wavelens_protocol::state::Column;
 use web_sys::Element;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub column: Column,
     pub text: String,
     pub anchor: Element,
 }
 
 #[component]
-pub fn Tooltip(Props { column, text, anchor }: &Props) -> Html {
-    let described = use_query(Some(Describe { column: column.clone(), text: text.clone() }));
+pub fn Tooltip(Props { text, anchor }: &Props) -> Html {
+    let described = use_query(Some(Describe { text: text.clone() }));
     let Some(described) = described.current().filter(|terms| !terms.is_empty()) else { return Html::default() };
     let cell = anchor.get_bounding_client_rect();
     let style = format!("--left:{}px;top:{}px", cell.left() as i32 + 40, cell.bottom() as i32 + 2);

@@ -1,4 +1,6 @@
-//! The compiler, as the module that each worker runs.
+//! The module that answers everything. A worker changes to it at the first request that needs it.
+
+mod crash;
 
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -14,6 +16,5 @@ pub fn answer(request: &[u8]) -> Vec<u8> {
 }
 
 fn main() {
-    // The page shows the message and starts a new worker, so nothing here has to survive.
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+    crash::throw_on_panic();
 }
