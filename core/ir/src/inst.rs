@@ -216,6 +216,15 @@ impl Opcode {
         matches!(self, Opcode::ICmp(_) | Opcode::FCmp(_))
     }
 
+    /// The comparison that gives the same answer with its operands exchanged; any other operation unchanged.
+    pub fn swapped(self) -> Opcode {
+        match self {
+            Opcode::ICmp(predicate) => Opcode::ICmp(predicate.swapped()),
+            Opcode::FCmp(predicate) => Opcode::FCmp(predicate.swapped()),
+            op => op,
+        }
+    }
+
     pub fn is_commutative(self) -> bool {
         use Opcode::*;
         matches!(self, Add | Mul | And | Or | Xor | FAdd | FMul)

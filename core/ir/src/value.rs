@@ -133,6 +133,17 @@ pub enum ConstantKind {
     Metadata(MetadataOperand),
 }
 
+impl ConstantKind {
+    /// The constants that this one is made of.
+    pub fn values(&self) -> &[Value] {
+        if let Self::Members(values) | Self::Expr { operands: values, .. } = self { values } else { &[] }
+    }
+
+    pub fn values_mut(&mut self) -> &mut [Value] {
+        if let Self::Members(values) | Self::Expr { operands: values, .. } = self { values } else { &mut [] }
+    }
+}
+
 /// A pool of interned constants.
 #[derive(Clone, Debug, Default)]
 pub struct Constants {

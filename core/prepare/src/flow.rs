@@ -4,5 +4,6 @@ pub mod annotate;
 pub mod exits;
 pub mod hub;
 pub mod lcssa;
+pub mod loop_form;
 pub mod structurize;
 pub mod switch;

@@ -21,6 +21,8 @@ pub struct LdsLayout {
     pub size: u32,
     pub gds_size: u32,
     aligns: Vec<(GlobalId, u64)>,
+    /// The variables that were packed last, by address.
+    packed: Vec<GlobalId>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,10 +34,7 @@ struct Field {
 
 /// The globals that a function mentions, in order of first use.
 fn globals_of(function: &Function) -> Vec<GlobalId> {
-    let in_constants = function.constants.iter().flat_map(|constant| match &constant.kind {
-        ConstantKind::Members(values) | ConstantKind::Expr { operands: values, .. } => &values[..],
-        _ => &[],
-    });
+    let in_constants = function.constants.iter().flat_map(|constant| constant.kind.values());
     let mut seen = FxHashSet::default();
     let operands = function.all_insts().flat_map(|id| function[id].operands()).chain(in_constants);
     operands
@@ -91,6 +90,7 @@ impl LdsLayout {
             let field = fields.remove(index);
             self.aligns.push((field.id, common_align(whole, u64::from(self.size).next_multiple_of(field.align))));
             self.place(field);
+            self.packed.push(field.id);
         }
     }
 }
@@ -140,6 +140,7 @@ impl ModuleLds {
         let mut layout =
             if self.reaching.contains(&function.global) { self.shared.clone() } else { LdsLayout::default() };
         let mut own = fields(module, &globals, space::LOCAL, true);
+        layout.packed.clear();
         own.retain(|field| layout.offset(field.id).is_none());
         for field in own.extract_if(.., |field| fixed_address(module, field.id).is_some()) {
             let address = fixed_address(module, field.id).unwrap_or(0);
@@ -162,19 +163,54 @@ impl ModuleLds {
     }
 }
 
-/// Raises the alignment of accesses to what the layout guarantees.
-pub(crate) fn raise_alignments(env: Env, f: &mut Function) {
+/// A constant with each of a kernel's own variables as an offset from the first.
+fn rebase(env: Env, f: &mut Function, value: Value) -> Value {
+    match value {
+        Value::Global(variable, space) if env.lds.packed.contains(&variable) && variable != env.lds.packed[0] => {
+            let [first, own] = [env.lds.packed[0], variable].map(|id| env.lds.offset(id).unwrap_or(0));
+            let operands = vec![Value::Global(env.lds.packed[0], space), Value::i32((own - first).into())];
+            f.constants.intern(
+                Type::ptr(space),
+                ConstantKind::Expr { op: Opcode::GetElementPtr(Type::I8), flags: IN_BOUNDS, operands },
+            )
+        }
+        Value::Const(id) => {
+            let Constant { ty, mut kind } = f.constants[id].clone();
+            kind.values_mut().iter_mut().for_each(|value| *value = rebase(env, f, *value));
+            f.constants.intern(ty, kind)
+        }
+        _ => value,
+    }
+}
+
+/// Treats a kernel's own variables as one object, whose addresses can share a register. Accesses keep the name of
+/// their variable as `!lds.variable`, and get the alignment that the layout guarantees.
+pub(crate) fn merge_variables(env: Env, f: &mut Function) {
     if env.lds.aligns.is_empty() {
         return;
     }
     for id in f.insts_where(&|inst| inst.address().is_some()) {
-        let pointer =
-            f[id].address().map(|pointer| alias::strip_constant_offsets(&env.module.types, f, pointer, Flags::empty()));
-        if let Some((Value::Global(variable, _), offset)) = pointer
+        let Some(pointer) = f[id].address() else { continue };
+        if let (Value::Global(variable, _), offset) =
+            alias::strip_constant_offsets(&env.module.types, f, pointer, Flags::empty())
             && let Some(align) = env.lds.align(variable)
         {
             let access = &mut f[id].access;
             access.align_log2 = access.align_log2.max(common_align(align, offset as u64).ilog2() as u8);
+        }
+        if let Value::Global(variable, _) = alias::underlying_object(f, pointer)
+            && env.lds.packed.len() > 1
+            && env.lds.packed.contains(&variable)
+        {
+            f[id].detail_mut().metadata.push(("lds.variable".into(), MetadataId(variable.0)));
+        }
+    }
+    for id in f.inst_list().into_iter().filter(|_| env.lds.packed.len() > 1) {
+        for index in 0..f[id].operands().len() {
+            let (old, new) = (f[id].operand(index), rebase(env, f, f[id].operand(index)));
+            if old != new {
+                f.set_operand(id, index, new);
+            }
         }
     }
 }

@@ -2,13 +2,14 @@
 //!
 //! [`prepare`] makes llc's decisions in llc's order, because the selector's output follows the order of the IR.
 
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code)]
 
 mod analysis;
 mod edit;
 mod flow;
 mod lds;
 mod lower;
+mod optimize;
 mod pipeline;
 mod prelude;
 mod settings;

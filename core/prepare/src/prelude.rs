@@ -1,6 +1,6 @@
 //! What nearly every pass uses.
 
-pub(crate) use crate::analysis::alias::{self, Location};
+pub(crate) use crate::analysis::alias;
 pub(crate) use crate::analysis::cost::AddressMode;
 pub(crate) use crate::analysis::graph;
 pub(crate) use crate::analysis::known_bits::Bits;

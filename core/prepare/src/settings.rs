@@ -100,6 +100,11 @@ impl Settings {
         self.required_group_size.map_or(self.group_size.1, |sizes| sizes[dimension]).saturating_sub(1)
     }
 
+    /// Whether a group is a single work-item, so that nothing can diverge.
+    pub fn has_one_lane(&self) -> bool {
+        (0..3).all(|dimension| self.max_workitem_id(dimension) == 0)
+    }
+
     /// Whether `float` denormals are flushed in both results and inputs.
     pub fn flushes_f32(&self) -> bool {
         self.f32_denormals == (Denormals::Flush, Denormals::Flush)

@@ -97,7 +97,7 @@ impl Location {
     }
 }
 
-fn spaces_overlap(a: u16, b: u16) -> bool {
+pub fn spaces_overlap(a: u16, b: u16) -> bool {
     use space::*;
     match (a, b) {
         _ if a.max(b) > BUFFER_STRIDED_POINTER => true,
@@ -108,6 +108,10 @@ fn spaces_overlap(a: u16, b: u16) -> bool {
         (LOCAL | PRIVATE, _) | (_, LOCAL | PRIVATE) => false,
         _ => true,
     }
+}
+
+fn variables_differ(a: &Inst, b: &Inst) -> bool {
+    a.metadata("lds.variable").zip(b.metadata("lds.variable")).is_some_and(|(a, b)| a != b)
 }
 
 /// Whether `outer`'s `!noalias` covers all of `inner`'s scopes in some domain.
@@ -216,6 +220,13 @@ fn accumulate(
     pointer
 }
 
+/// How far `b` is after `a`, if their variable parts cancel.
+pub fn constant_distance(types: &Types, f: &Function, a: Value, b: Value) -> Option<i64> {
+    let mut sum = (0, SmallVec::new());
+    let is_same_base = accumulate(types, f, b, 1, &mut sum) == accumulate(types, f, a, -1, &mut sum);
+    (is_same_base && sum.1.iter().all(|term| term.2 == 0)).then_some(sum.0)
+}
+
 fn is_local_object(f: &Function, object: Value) -> bool {
     match object {
         Value::Arg(index) => ["noalias", "byval"].iter().any(|name| f.params[index as usize].attributes.has(name)),
@@ -275,7 +286,10 @@ pub fn may_alias_in(
     }
     if let (Some(a), Some(b)) = (a.inst.map(|id| &f[id]), b.inst.map(|id| &f[id]))
         && a.detail.is_some()
-        && (scopes_exclude(module, a, b) || scopes_exclude(module, b, a) || types_exclude(module, a, b))
+        && (variables_differ(a, b)
+            || scopes_exclude(module, a, b)
+            || scopes_exclude(module, b, a)
+            || types_exclude(module, a, b))
     {
         return false;
     }

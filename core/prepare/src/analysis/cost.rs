@@ -65,6 +65,36 @@ impl Env<'_> {
         }
     }
 
+    pub fn allows_unaligned(self, kind: Feature) -> bool {
+        self.target.has(kind) && self.target.has(Feature::UnalignedAccessMode)
+    }
+
+    /// A rank of speed for an access that is not naturally aligned; `None` if the hardware cannot do it.
+    pub fn access_speed(self, space: u16, bits: u64, align: u64) -> Option<u64> {
+        let natural = bits.div_ceil(8).next_power_of_two();
+        match space {
+            space::LOCAL | space::REGION => {
+                let (any, major) = (self.allows_unaligned(Feature::UnalignedDsAccess), self.target.major());
+                let has_bug = self.target.has(Feature::LdsMisalignedBug) && !self.target.has(Feature::Cumode);
+                let needed = match bits {
+                    _ if !any && align < 4 || has_bug && bits > 32 && align < natural => return None,
+                    ..=32 => return if align >= natural { Some(bits) } else { any.then_some(0) },
+                    64 if major > 6 || align >= 8 => 4,
+                    96 if major > 6 => 16,
+                    128 if major > 6 => 8,
+                    _ => return None,
+                };
+                if align >= needed { Some(bits) } else { any.then_some(if align < 4 { 32 } else { 1 }) }
+            }
+            space::PRIVATE | space::FLAT if self.allows_unaligned(Feature::UnalignedScratchAccess) => {
+                Some(if align >= 4 { bits } else { 1 })
+            }
+            space::PRIVATE | space::FLAT => (align >= 4).then_some(1),
+            space::BUFFER_FAT_POINTER..=space::BUFFER_STRIDED_POINTER => (align >= natural.max(4)).then_some(1),
+            _ => (align >= 4 || self.allows_unaligned(Feature::UnalignedBufferAccess)).then_some(bits),
+        }
+    }
+
     fn is_legal_flat_offset(self, offset: i64, space: u16) -> bool {
         let bits = match self.target.major() {
             12.. => 24,

@@ -39,7 +39,8 @@ pub trait Pattern {
 
 impl Pattern for Function {
     fn binary(&self, value: Value, op: Opcode) -> Option<(Value, Value)> {
-        self.definition(value).filter(|inst| inst.op == op).map(|inst| (inst.operand(0), inst.operand(1)))
+        let &[a, b] = self.definition(value).filter(|inst| inst.op == op)?.operands() else { return None };
+        Some((a, b))
     }
 
     fn unary(&self, value: Value, op: Opcode) -> Option<Value> {

@@ -26,6 +26,14 @@ impl Uniformity {
         self.branches.get(block.index()).is_some_and(|&divergent| divergent)
     }
 
+    /// A uniform value also differs between lanes after a loop that they leave in different rounds.
+    pub(crate) fn is_divergent_at(&self, f: &Function, loops: &Loops, value: Value, user: InstId) -> bool {
+        let around = value.inst().into_iter().flat_map(|id| loops.around(f.block_of(id)));
+        let mut left = around.take_while(|&id| !loops.contains(id, f.block_of(user)));
+        self.is_divergent(value)
+            || left.any(|id| loops[id].blocks.iter().any(|&block| self.has_divergent_branch(block)))
+    }
+
     pub(crate) fn of(env: Env, f: &Function) -> Uniformity {
         let in_vgpr = |param: &Param| {
             let by_value = f.convention.is_graphics() && param.attributes.has("byval");

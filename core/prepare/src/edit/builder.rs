@@ -223,6 +223,33 @@ impl<'f> Builder<'f> {
         self.insert(Inst::new(Opcode::Phi, ty, &values).with_blocks(&blocks))
     }
 
+    /// Adds an empty block before another.
+    pub fn block(&self, name: &'static str, before: BlockId) -> BlockId {
+        self.f().insert_block(name, Some(before))
+    }
+
+    /// Starts a new block with an instruction, and goes on at the end of the old one, which has no terminator.
+    pub fn split(&self, first: InstId, name: &'static str) -> BlockId {
+        let mut f = self.f();
+        let (head, tail) = (f.block_of(first), cfg::split_before(&mut f, first, name));
+        let jump = f.end_of(head);
+        f.erase(jump);
+        self.go_to(Position::End(head));
+        tail
+    }
+
+    /// Puts an instruction in a block of its own that runs if a condition holds. Returns the block after it.
+    pub fn guard(&self, id: InstId, condition: Value) -> BlockId {
+        let join = self.split(id, "");
+        let then = self.block("", join);
+        self.branch(condition, then, join);
+        self.f().move_to(id, Position::End(then));
+        self.go_to(Position::End(then));
+        self.jump(join);
+        self.go_to(Position::Before(id));
+        join
+    }
+
     pub fn jump(&self, target: BlockId) -> InstId {
         self.insert(Inst::new(Opcode::Br, Type::Void, &[]).with_blocks(&[target]))
     }

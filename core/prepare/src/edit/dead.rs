@@ -41,3 +41,18 @@ pub fn erase_if_dead_cycle(env: Env, f: &mut Function, phi: InstId) {
         }
     }
 }
+
+/// Drops the flags that could make an instruction poison where an equal formula is not, down to the formula's leaves.
+pub fn drop_promises(env: Env, f: &mut Function, id: InstId, is_leaf: &dyn Fn(Value) -> bool) {
+    const PROMISES: Flags = Flags::NUW.union(Flags::NSW).union(Flags::EXACT).union(Flags::NNEG).union(IN_BOUNDS);
+    let (mut seen, mut next) = (vec![id], 0);
+    while let Some(&id) = seen.get(next).filter(|_| next < 16) {
+        next += 1;
+        if !is_leaf(id.into()) && !env.is_never_poison(f, id) {
+            f[id].flags -= PROMISES;
+            for operand in f[id].operands().iter().filter_map(|operand| operand.inst()) {
+                push_new(&mut seen, operand);
+            }
+        }
+    }
+}

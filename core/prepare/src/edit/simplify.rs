@@ -279,6 +279,7 @@ fn select(f: &Function, condition: Value, a: Value, b: Value) -> Option<Value> {
 
 fn intrinsic(f: &Function, name: &str, arguments: &[Value]) -> Option<Value> {
     match (name, arguments) {
+        ("fabs", &[a]) if f.op_of(a) == Some(UiToFp) => Some(a),
         ("fabs" | "floor" | "ceil" | "trunc" | "rint" | "round" | "roundeven" | "canonicalize", &[a])
         | ("abs", &[a, _]) => f.call_of(a, name).map(|_| a),
         ("bswap" | "bitreverse", &[a]) => f.call_of(a, name).map(|inner| inner[0]),

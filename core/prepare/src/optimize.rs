@@ -1,0 +1,12 @@
+//! Improvements that are not needed for correctness.
+
+pub mod codegen;
+pub mod common;
+pub mod hoist;
+pub mod narrow_loads;
+pub mod offsets;
+pub mod reassociate;
+pub mod sink;
+pub mod strength;
+pub mod uniform;
+pub mod vectorize;
