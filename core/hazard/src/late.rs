@@ -1,8 +1,9 @@
 //! llc's last passes, for a compiler.
 
-use wavelens_isa::{Function, Target};
+use wavelens_isa::{Function, Listed, Target};
 
-use crate::Reason;
+use crate::code::{Code, Mode};
+use crate::{Reason, addresses, clauses, delay, hazards, sgpr, waits};
 
 /// What the passes can't see in the code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +14,16 @@ pub struct Options {
     pub delay_valu_salu: bool,
     /// A flat access whose `memory` says nothing goes to global memory.
     pub flat_is_global: bool,
+    /// Nothing is in flight at the start, whatever the convention: the code is a fragment.
+    pub starts_idle: bool,
+}
+
+impl Options {
+    /// What a listing says about one of its functions.
+    pub fn of(listed: &Listed) -> Options {
+        let starts_idle = listed.function.name.is_empty() && !listed.convention_is_stated;
+        Options { flat_is_global: listed.flat_is_global, starts_idle, ..Options::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +40,16 @@ pub enum Pass {
 impl Pass {
     /// In llc's order. It sets the mode register after the first, and lowers and tidies branches after the second.
     pub const ALL: [Pass; 5] = [Self::Waits, Self::Clauses, Self::Hazards, Self::SgprWaits, Self::Delays];
+
+    pub(crate) fn run(self, code: &mut Code) {
+        match self {
+            Pass::Waits => _ = waits::run(code),
+            Pass::Clauses => clauses::run(code),
+            Pass::Hazards => hazards::run(code),
+            Pass::SgprWaits => sgpr::run(code),
+            Pass::Delays => delay::run(code),
+        }
+    }
 
     /// llc's name for it.
     pub fn name(self) -> &'static str {
@@ -56,8 +77,13 @@ impl Late {
     }
 
     /// Several passes in one call are faster than one in each.
-    pub fn run(&mut self, _passes: &[Pass], function: &mut Function, _target: &Target) {
-        self.last_id = number(function, self.last_id);
+    pub fn run(&mut self, passes: &[Pass], function: &mut Function, target: &Target) {
+        let mut code = Code::take(function, target, self.options, Mode::Compile, self.last_id);
+        code.reasons = std::mem::take(&mut self.reasons);
+        passes.iter().for_each(|pass| pass.run(&mut code));
+        addresses::adjust(&mut code);
+        code.restore(function);
+        (self.reasons, self.last_id) = (code.reasons, code.last_id);
     }
 }
 
@@ -66,14 +92,4 @@ pub fn finish(function: &mut Function, target: &Target, options: Options) -> Vec
     let mut late = Late::new(options);
     late.run(&Pass::ALL, function, target);
     late.reasons
-}
-
-/// Gives each item that has no id a new one above `used`, and returns the highest.
-pub(crate) fn number(function: &mut Function, used: u32) -> u32 {
-    let mut last = function.items().map(|item| item.id).fold(used, u32::max);
-    for item in function.blocks.iter_mut().flat_map(|block| &mut block.items).filter(|item| item.id == 0) {
-        last += 1;
-        item.id = last;
-    }
-    last
 }

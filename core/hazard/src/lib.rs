@@ -1,12 +1,34 @@
 //! Wait counters, hazard rules and hints: insert, check and explain.
 //!
-//! The compiler calls [`finish`], or [`Late::run`] where it has passes of its own in between.
+//! The compiler calls [`finish`], or [`Late::run`] where it has passes of its own in between. [`review`] checks and
+//! explains code that is complete, and [`check`] and [`fix`] do so on its text. All run the same passes, in different
+//! modes, and every rule has one row in the table behind [`Rule`].
 
+mod addresses;
+mod clauses;
+mod code;
+mod delay;
+mod flow;
+mod hazards;
 mod late;
+mod listing;
+mod mask;
+mod matrix;
+mod node;
+mod patterns;
+mod priority;
 mod reason;
-#[allow(dead_code)]
+mod review;
 mod rule;
+mod sgpr;
+mod shift;
+mod states;
+mod units;
+mod waits;
 
+pub use hazards::Recent;
 pub use late::*;
+pub use listing::*;
 pub use reason::*;
+pub use review::{Review, explain, review};
 pub use rule::{Family, Rule};

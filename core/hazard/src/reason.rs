@@ -1,7 +1,7 @@
 //! Why an instruction is there, as data and in words.
 
 use rustc_hash::FxHashMap;
-use wavelens_isa::{Counter, Function, Item, Printer, Reg, Target};
+use wavelens_isa::{Counter, Function, Item, Printer, Reg, Target, Wait};
 
 use crate::Rule;
 
@@ -16,6 +16,10 @@ pub enum Measure {
     States { needed: u8, found: u8 },
     /// Instructions of the kind that the rule counts between producer and consumer.
     Distance(u8),
+    /// What a wait that is too strict could be.
+    Enough(Wait),
+    /// The wait states that an `s_nop` could lose.
+    Spare(u8),
 }
 
 /// How a wait's count came about.
@@ -113,6 +117,15 @@ impl<'a> Narrator<'a> {
                 let verb = if found == 1 { "lies" } else { "lie" };
                 format!("That takes {needed} wait state{}, and {found} {verb} between them.", plural(needed))
             }
+            Measure::Enough(wait) if wait.is_none() => "No register needs it.".into(),
+            Measure::Enough(wait) => {
+                let insts = wait.instructions(self.printer.target);
+                format!(
+                    "{} is enough.",
+                    insts.iter().map(|inst| self.printer.text(inst)).collect::<Vec<_>>().join(" and ")
+                )
+            }
+            Measure::Spare(count) => format!("It has {count} wait state{} to spare.", plural(count)),
             Measure::Distance(0) => "They are next to each other in their unit.".into(),
             Measure::Distance(count) => format!("Their unit has {count} instruction{} between them.", plural(count)),
             Measure::Count { counter, count, order } => {

@@ -120,15 +120,20 @@ impl Rule {
 
 /// The rules of one target.
 #[derive(Clone, Copy)]
-pub(crate) struct Rules(u128);
+pub(crate) struct Rules(u128, u8);
 
 impl Rules {
     pub fn of(target: &Target) -> Rules {
-        Rules(Rule::ALL.iter().filter(|rule| rule.applies(target)).map(|&rule| 1 << rule as u8).sum())
+        let rules = Rule::ALL.iter().filter(|rule| rule.applies(target));
+        rules.fold(Rules(0, 0), |all, &rule| Rules(all.0 | 1 << rule as u8, all.1 | 1 << rule.family() as u8))
     }
 
     #[inline]
     pub fn has(self, rule: Rule) -> bool {
         self.0 >> rule as u8 & 1 != 0
+    }
+
+    pub fn has_any(self, family: Family) -> bool {
+        self.1 >> family as u8 & 1 != 0
     }
 }

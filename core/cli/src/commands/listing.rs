@@ -3,7 +3,7 @@
 use crate::io::{self, Input};
 use crate::outcome::Failure;
 use std::path::{Path, PathBuf};
-use wavelens_explorer::isa::{Feature, ReadError, Target, target_named_in};
+use wavelens_explorer::isa::{Assembly, Feature, ReadError, Target, read_assembly, target_named_in};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -37,6 +37,16 @@ impl Args {
             target.set(Feature::Wave64, true);
         }
         Ok((input, target))
+    }
+
+    /// The input, and the functions in it.
+    pub fn read(&self) -> Result<(Input, Assembly), Failure> {
+        let (input, target) = self.open()?;
+        let assembly = read_assembly(&input.text, &target, Some(&|name| self.include(name)));
+        if assembly.functions.is_empty() && assembly.errors.is_empty() {
+            return Err(Failure::new(format!("{} has no instructions", input.name)));
+        }
+        Ok((input, assembly))
     }
 
     /// The text of an included file.

@@ -1,8 +1,10 @@
 use crate::outcome::Outcome;
 
 mod agreement;
+mod check;
 mod completions;
 mod diff;
+mod fix;
 mod fmt;
 mod link;
 mod listing;
@@ -11,6 +13,8 @@ mod side_by_side;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Diff(diff::Args),
+    Check(check::Args),
+    Fix(fix::Args),
     Fmt(fmt::Args),
     Link(link::Args),
     Completions(completions::Args),
@@ -20,6 +24,8 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Self::Diff(args) => diff::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Fix(args) => fix::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Link(args) => link::run(args),
             Self::Completions(args) => completions::run(args),
