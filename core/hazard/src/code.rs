@@ -339,7 +339,13 @@ impl Code {
     /// A jump out of a function that something called.
     pub fn is_return(&self, id: Id) -> bool {
         let node = &self[id];
+        // A shader that returns values from the middle jumps to its own end.
+        let is_end = |block: usize| block + 1 == self.blocks.len() && self.next(block) == block;
         node.op == op::RETURN_TO_EPILOG
+            || node.op == op::S_BRANCH
+                && self.convention.is_shader()
+                && self.mode != Mode::Compile
+                && self.branch_target(id).is_some_and(is_end)
             || node.op == op::S_SETPC_B64 && node.item.jump == Jump::Return && !self.convention.is_entry()
     }
 

@@ -62,7 +62,9 @@ fn latency(node: &Node, result: &Touch, is_first: bool) -> u8 {
     let specs = node.op.info().operands;
     match node.op {
         _ if node.is(Class::CALL) => 4,
-        _ if node.is(Class::SALU) => 2 << u8::from(specs.iter().any(|spec| matches!(spec.ty, Type::F16 | Type::F32))),
+        _ if node.is(Class::SALU) => {
+            2 << u8::from(matches!(node.op.name().as_bytes(), [.., b'f', _, _] | [b's', b'_', b'c', b'v', b't', ..]))
+        }
         _ if !is_first && result.role == Some(Role::MaskOut) => 2,
         _ if node.is(Class::DOUBLE) => 38 + 2 * u8::from(node.is(Class::TRANS)),
         _ if node.is(Class::TRANS) => 10 - 3 * u8::from(result.reg.is_scalar()),
@@ -136,16 +138,6 @@ impl State {
             }
             if let Some(sgpr) = node.results().find(|result| node.is(Class::VALU) && result.reg.is_scalar()) {
                 self.last_sgpr = Some(halves(sgpr.reg).start);
-            } else if node.is(Class::VALU)
-                && node
-                    .inst()
-                    .operands
-                    .iter()
-                    .take(2)
-                    .zip(node.op.info().operands)
-                    .any(|(operand, spec)| spec.is_written() && operand.reg() == Some(Reg::NULL))
-            {
-                self.last_sgpr = None;
             }
         }
         if let Some(unit) = unit {

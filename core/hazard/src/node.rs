@@ -63,8 +63,8 @@ impl Node {
             next: 0,
             item,
         };
-        // These pass through the vector unit on their way to LDS.
-        if node.format == Format::Ldsdir || node.item.inst.is_lds_dma() {
+        // It passes through the vector unit on its way to LDS.
+        if node.item.inst.is_lds_dma() {
             node.class |= Class::VALU;
         }
         node.find_touches(target);
@@ -96,6 +96,19 @@ impl Node {
             }
             touches.push(touch);
         });
+        // A carry that is thrown away still takes the way of an SGPR write.
+        if self.class.contains(Class::VALU)
+            && inst.operand(Role::MaskOut).and_then(|mask| mask.reg()) == Some(Reg::NULL)
+        {
+            touches.push(Touch {
+                reg: Reg::NULL,
+                written: true,
+                encoded: true,
+                extra: false,
+                role: Some(Role::MaskOut),
+                operand: u8::MAX,
+            });
+        }
         for extra in &self.item.extra {
             touches.push(Touch {
                 reg: extra.reg,

@@ -18,6 +18,10 @@ pub fn fix(code: &mut Code, id: Id) {
     if code.has(Rule::LdsBranchVmem) && class.intersects(Class::DS | Class::VMEM) {
         lds_branch_vmem(code, id);
     }
+    if class.contains(Class::LDSDIR) {
+        ldsdir_valu(code, id);
+        ldsdir_vmem(code, id);
+    }
     if !class.contains(Class::VALU) {
         return;
     }
@@ -30,10 +34,7 @@ pub fn fix(code: &mut Code, id: Id) {
     if code.has(Rule::ExecWar) && code[id].writes_reg(Reg::EXEC) {
         exec_war(code, id);
     }
-    if class.contains(Class::LDSDIR) {
-        ldsdir_valu(code, id);
-        ldsdir_vmem(code, id);
-    }
+
     if code.has(Rule::PartialForward) {
         partial_forward(code, id);
     }
@@ -265,7 +266,9 @@ fn ldsdir_vmem(code: &mut Code, id: Id) {
     let Some(reg) = code[id].inst().reg(0) else { return };
     let has_field = code.target.major() >= 12;
     let hits = code.search(id, &|node| {
-        let ends = node.is(Class::VALU | Class::EXPORT) || waits_for_all(node) || node.drains(DepField::VmVsrc);
+        let has_waited = has_field && node.is(Class::LDSDIR) && node.inst().modifiers.wait_vm_vsrc == 0;
+        let ends =
+            node.is(Class::VALU | Class::EXPORT) || waits_for_all(node) || node.drains(DepField::VmVsrc) || has_waited;
         Step::of(node.is(Class::VMEM | Class::DS) && node.touches_reg(reg), ends)
     });
     if !has_field {

@@ -1,7 +1,7 @@
 //! GFX12: reads of SGPRs whose writes the hardware may have lost track of.
 
 use smallvec::SmallVec;
-use wavelens_isa::{Class, DepField, Depctr, Format, Reg, op};
+use wavelens_isa::{Bank, Class, DepField, Depctr, Format, Reg, op};
 
 use crate::Rule;
 use crate::code::{Cause, Code, Mode};
@@ -54,7 +54,7 @@ impl State {
             (self.written_by_salu, self.written_by_valu) = (0, 0);
         }
         FIELDS.into_iter().filter(|&field| node.drains(field)).for_each(|field| self.drain(field));
-        if !node.is(Class::SALU | Class::VALU) {
+        if !node.is(Class::SALU | Class::VALU) && !leaves(node) {
             return Needs::new();
         }
         let (is_valu, mut read) = (node.is(Class::VALU), 0);
@@ -62,15 +62,17 @@ impl State {
             read = u128::MAX;
         }
         for touch in node.reads().filter(|touch| touch.is_plain_scalar() && !leaves(node)) {
-            let bits = self.watched_bits(touch.reg);
+            let (reg, aliased) = (as_seen(code, touch.reg), as_llc_sees(touch.reg));
+            let bits = self.watched_bits(reg);
             read |= bits;
             if is_valu {
-                self.watched |= 3 << (scalar_bits(touch.reg).trailing_zeros() & 126);
+                self.watched |= 3 << (scalar_bits(reg).trailing_zeros() & 126);
             } else if bits & self.written_by_valu == VCC_BITS {
                 // The scalar unit does wait for the vector unit's writes.
                 self.written_by_salu &= !VCC_BITS;
                 self.drain(DepField::VaVcc);
-            } else if bits & !VCC_BITS != 0 {
+            } else if bits & !VCC_BITS != 0 || aliased.overlaps(Reg::sgpr(0, 2)) && self.watched & (3 | TRAP_BITS) != 0
+            {
                 self.drain(DepField::VaSdst);
             }
         }
@@ -81,7 +83,7 @@ impl State {
             self.watched = u128::MAX;
         }
         for touch in node.writes().filter(|touch| touch.is_plain_scalar()) {
-            let bits = self.watched_bits(touch.reg);
+            let bits = self.watched_bits(as_seen(code, touch.reg));
             let (own, other) = (&mut self.written_by_salu, &mut self.written_by_valu);
             let (own, other) = if is_valu { (other, own) } else { (own, other) };
             *own |= bits;
@@ -91,10 +93,21 @@ impl State {
     }
 }
 
+const TRAP_BITS: u128 = u128::MAX << 112;
+
+/// llc takes every trap register for the first SGPRs, and so waits more than it must.
+fn as_llc_sees(reg: Reg) -> Reg {
+    if reg.bank == Bank::Ttmp { Reg::sgpr(0, reg.width) } else { reg }
+}
+
+fn as_seen(code: &Code, reg: Reg) -> Reg {
+    if code.mode == Mode::Mend { reg } else { as_llc_sees(reg) }
+}
+
 const FIELDS: [DepField; 3] = [DepField::SaSdst, DepField::VaSdst, DepField::VaVcc];
 
 fn leaves(node: &Node) -> bool {
-    node.is(Class::CALL) || node.op == op::S_SETPC_B64
+    node.is(Class::CALL) || matches!(node.op, op::S_SETPC_B64 | op::RETURN_TO_EPILOG)
 }
 
 pub fn run(code: &mut Code) {

@@ -133,12 +133,17 @@ pub fn divide(mut program: Program) -> Assembly {
     (1..crossings.len()).for_each(|at| crossings[at] += crossings[at - 1]);
     starts.retain(|&at| crossings[at] == 0);
 
-    let entered: FxHashSet<usize> = targets.values().copied().collect();
+    // A branch to the very end of a function does not enter the next one.
+    let is_end = |from: usize, to: usize| from < to && starts.binary_search(&to).is_ok();
+    let entered: FxHashSet<usize> =
+        targets.iter().filter(|(from, to)| !is_end(**from, **to)).map(|pair| *pair.1).collect();
+    let ended: FxHashSet<usize> =
+        targets.iter().filter(|(from, to)| is_end(**from, **to)).map(|pair| *pair.1).collect();
     let bounds = [&[0][..], &starts, &[count]].concat();
     let plans: Vec<Plan> = bounds
         .windows(2)
         .filter(|pair| pair[0] < pair[1])
-        .map(|pair| Plan::of(&program, &layout, pair[0]..pair[1], &entered))
+        .map(|pair| Plan::of(&program, &layout, pair[0]..pair[1], &entered, ended.contains(&pair[1])))
         .collect();
     let Program { target, statements, insts, names, symbols, .. } = program;
     let mut items = insts.into_iter();
@@ -193,7 +198,13 @@ struct Plan {
 }
 
 impl Plan {
-    fn of(program: &Program, layout: &Layout, range: Range<usize>, entered: &FxHashSet<usize>) -> Plan {
+    fn of(
+        program: &Program,
+        layout: &Layout,
+        range: Range<usize>,
+        entered: &FxHashSet<usize>,
+        has_end_label: bool,
+    ) -> Plan {
         let (items, marks) = (&program.insts[range.clone()], layout.marks.get(&range.start));
         let name = layout.function_name(range.start).unwrap_or_default();
         let stated =
@@ -211,8 +222,8 @@ impl Plan {
         }
         for at in range.start..=range.end {
             let marks = layout.marks.get(&at);
-            let starts_block = entered.contains(&at)
-                && (at < range.end || marks.is_none_or(|marks| marks.follows_end) || at == program.insts.len())
+            let starts_block = entered.contains(&at) && (at < range.end || at == program.insts.len())
+                || at == range.end && has_end_label
                 || at < range.end
                     && (at == range.start || marks.is_some_and(|marks| marks.starts_block) || {
                         let (previous, this) = (program.insts[at - 1].inst.op, program.insts[at].inst.op);
