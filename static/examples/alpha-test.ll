@@ -1,4 +1,5 @@
-; Alpha test: sample, kill the lanes below a reference, export.
+; Alpha test: sample, kill the lanes below a reference,
+; export.
 
 define amdgpu_ps void @main(<8 x i32> inreg %img, <4 x i32> inreg %smp, float inreg %ref, float %u, float %v) {
   %t = call <4 x float> @llvm.amdgcn.image.sample.2d.v4f32.f32.v8i32.v4i32(i32 15, float %u, float %v, <8 x i32> %img, <4 x i32> %smp, i1 false, i32 0, i32 0)

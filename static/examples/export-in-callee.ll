@@ -1,4 +1,5 @@
-; The colour export lives in an amdgpu_gfx epilogue function.
+; The colour export lives in an amdgpu_gfx epilogue
+; function.
 
 define amdgpu_gfx void @write_colour(float %r, float %g, float %b, float %a) noinline {
   %pr = fmul float %r, %a

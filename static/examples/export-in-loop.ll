@@ -1,4 +1,5 @@
-; An export in each trip of a divergent loop, and a final one after it.
+; An export in each trip of a divergent loop, and a final
+; one after it.
 
 define amdgpu_ps void @main(float %start, float %limit) {
 entry:

@@ -1,4 +1,5 @@
-; Exports separated by a buffer load and followed by a buffer store.
+; Exports separated by a buffer load and followed by a
+; buffer store.
 
 define amdgpu_ps void @main(ptr addrspace(8) inreg %buf, i32 %pixel, float %c) {
   call void @llvm.amdgcn.exp.f32(i32 0, i32 15, float %c, float %c, float %c, float 1.0, i1 false, i1 true)

@@ -1,4 +1,5 @@
-; Gamma correction: three independent log, multiply, exp2 chains.
+; Gamma correction: three independent log, multiply, exp2
+; chains.
 
 define amdgpu_ps void @main(float inreg %gamma, float %r, float %g, float %b, float %a) {
   %p = call float @llvm.amdgcn.rcp.f32(float %gamma)

@@ -1,4 +1,4 @@
-; Hand-written, with mistakes. Hover over an underline, or press Fix.
+; Hand-written, with mistakes. Press Fix, below.
 main:
   global_load_b32 v4, v[0:1], off
   global_load_b32 v5, v[0:1], off offset:4

@@ -1,4 +1,5 @@
-; Reverses 256 values through the work-group's shared memory (LDS).
+; Reverses 256 values through the work-group's shared
+; memory (LDS).
 target triple = "amdgcn-amd-amdhsa"
 
 @tile = internal addrspace(3) global [256 x i32] poison

@@ -1,4 +1,5 @@
-; y = a * x + y. GFX12 gives each kind of memory operation its own counter.
+; y = a * x + y. GFX12 gives each kind of memory operation
+; its own counter.
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @saxpy(ptr addrspace(1) %y, ptr addrspace(1) %x, float %a) {

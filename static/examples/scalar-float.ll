@@ -1,4 +1,5 @@
-; Wholly uniform float work: conversions, rounding, half packing and a float branch.
+; Wholly uniform float work: conversions, rounding, half
+; packing and a float branch.
 
 define amdgpu_cs void @main(<4 x i32> inreg %cb, ptr addrspace(1) inreg %out, i32 inreg %group) {
 entry:

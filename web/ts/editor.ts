@@ -114,7 +114,7 @@ export class Editor {
       (problem, index): Diagnostic => ({
         ...extent(state.doc, problem),
         severity: problem.severity,
-        message: problem.message,
+        message: problem.message.replaceAll("`", ""),
         source: problem.rule,
         actions: problem.fix.length > 0 ? [{ name: "Fix", apply: () => this.fix(index) }] : [],
       }),

@@ -6,14 +6,14 @@ use crate::{Flags, flow, reasons};
 use std::rc::Rc;
 use wavelens_hazard::{self as hazard, Narrator};
 use wavelens_isa::{Assembly, Bank, Function, Listed, Printer, Target, read_assembly, target_named_in};
-use wavelens_protocol::listing::{Listing, Problem, Resources, Severity};
+use wavelens_protocol::listing::{Edit, Listing, Problem, Resources, Severity};
 use wavelens_protocol::state::Job;
 
 pub(crate) struct Assembled {
     function: Function,
     target: Target,
     options: hazard::Options,
-    review: crate::pending::Review,
+    review: hazard::Review,
     is_mended: bool,
     assembly: Rc<Assembly>,
     first_source_line: u32,
@@ -21,9 +21,9 @@ pub(crate) struct Assembled {
 
 impl Assembled {
     fn new(listed: Listed, assembly: Rc<Assembly>, as_written: bool) -> Self {
-        let options = crate::pending::options_of(&listed);
+        let options = hazard::Options::of(&listed);
         let Listed { mut function, target, .. } = listed;
-        let mut review = crate::pending::review(&mut function, &target, options);
+        let mut review = hazard::review(&mut function, &target, options);
         if !as_written {
             function = std::mem::take(&mut review.mended);
         }
@@ -62,6 +62,18 @@ impl Assembled {
     }
 }
 
+fn problem(found: hazard::Diagnostic) -> Problem {
+    let edit = |hazard::Edit { line, remove, insert }| Edit { line, remove, insert };
+    Problem {
+        severity: if found.is_error { Severity::Error } else { Severity::Warning },
+        line: found.place.line,
+        column: 0,
+        rule: found.rule.id().into(),
+        message: format!("{}. {}", reasons::with_code_marked(&found.message), found.notes.last().map_or("", String::as_str)),
+        fix: found.edits.into_iter().map(edit).collect(),
+    }
+}
+
 fn verdict(problems: &[Problem]) -> String {
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
     let (unread, faults): (Vec<_>, Vec<_>) = errors.partition(|problem| problem.rule.is_empty());
@@ -86,7 +98,9 @@ pub(crate) fn build(text: &str, flags: &Flags, as_written: bool) -> Result<Built
     {
         return Err(mistake);
     }
-    let (problems, assumptions) = crate::pending::check(text, &assembly);
+    let hazard::Report { diagnostics, assumptions } = hazard::check(text, &mut assembly);
+    let unread = assembly.errors.iter().map(|error| Problem::error(error.place.line, error.place.column, &error.message));
+    let problems: Vec<_> = unread.chain(diagnostics.into_iter().map(problem)).collect();
     let (functions, assembly) = (std::mem::take(&mut assembly.functions), Rc::new(assembly));
     let unit = |listed: Listed| {
         let name = if listed.function.name.is_empty() { "(no name)".into() } else { listed.function.name.clone() };
@@ -102,12 +116,12 @@ pub(crate) fn build(text: &str, flags: &Flags, as_written: bool) -> Result<Built
     })
 }
 
-/// The source, made right for one column and then for the other.
+/// The source, made right for both columns. What mends it for one may need a remedy of its own on the other.
 pub(crate) fn mend(job: &Job) -> Result<String, String> {
     let mut text = Source::of(job).text.to_string();
-    for column in &job.columns {
+    for column in job.columns.iter().cycle().take(4) {
         let (target, _) = Flags::of_column(column)?.target(None)?;
-        text = crate::pending::fix(&text, &read_assembly(&text, &target, None));
+        text = hazard::fix(&text, &mut read_assembly(&text, &target, None), false).0;
     }
     Ok(text)
 }

@@ -3,7 +3,7 @@
 use wavelens_isa::{Feature, PROCESSORS, Processor, Target};
 use wavelens_protocol::views::{Family, FeatureSwitch};
 
-pub(crate) fn family_of(processor: &Processor) -> String {
+fn family_of(processor: &Processor) -> String {
     format!("{} (GFX{})", processor.family, processor.generation as u8)
 }
 

@@ -187,12 +187,15 @@ fn by_appearance(
         .into_iter()
         .find(|side| targets[side.index()].major() >= 12 && targets[side.other().index()].major() < 12);
     let ruled = rule_causes(diff, hunk, targets, names);
+    let [left, right] = Side::BOTH.map(|side| lines_of(diff, hunk, side).find_map(|(_, line)| Some(&line.reasons.first()?.rule)));
+    let shared_rule = left.filter(|_| left == right && all(|line| line.kind == Kind::Nop));
     match split {
         Some(side)
             if all(|line| line.kind.is_inserted()) && all_lines(diff, hunk).any(|line| line.text.contains("cnt")) =>
         {
             format!("{} has a counter for each kind of access", names[side.index()])
         }
+        _ if let Some(rule) = shared_rule => format!("The rule `{rule}` takes another number of wait states on each"),
         _ if all(|line| line.kind == Kind::Hint) => "Hints follow the code around them".into(),
         _ if all(|line| line.kind.is_inserted()) => "Waits and nops follow the code around them".into(),
         _ if Side::BOTH.into_iter().all(stands_elsewhere) => "The same instructions, scheduled in another order".into(),

@@ -13,11 +13,13 @@ const MOST_PROBLEMS: usize = 1000;
 fn merged_problems(built: &[Built; 2], job: &Job) -> Vec<Problem> {
     let names = causes::column_names(&job.columns);
     let lists = built.each_ref().map(|built| &built.problems[..built.problems.len().min(MOST_PROBLEMS)]);
+    // Two chips may spell the instructions of one fault in two ways.
+    let is_same = |a: &Problem, b: &Problem| a == b || a.line == b.line && !a.fix.is_empty() && (&a.rule, &a.fix) == (&b.rule, &b.fix);
     let mut problems = Vec::new();
     for side in Side::BOTH {
         let is_alone = built[side.other().index()].setup.is_none();
         for problem in lists[side.index()] {
-            if !is_alone && !lists[side.other().index()].contains(problem) {
+            if !is_alone && !lists[side.other().index()].iter().any(|other| is_same(problem, other)) {
                 let message = format!("On {}: {}", names[side.index()], problem.message);
                 problems.push(Problem { message, ..problem.clone() });
             } else if side == Side::A || is_alone {

@@ -20,7 +20,6 @@ mod import;
 pub mod language;
 mod layout;
 mod memo;
-mod pending;
 mod pipeline;
 mod reasons;
 mod run_lines;

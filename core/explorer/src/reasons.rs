@@ -8,10 +8,25 @@ use wavelens_isa::{Feature, PROCESSORS, Processor, Target};
 use wavelens_protocol::listing::{Line, Listing, Reason, Term};
 use wavelens_protocol::views::RuleEntry;
 
+/// Puts backquotes round mnemonics, counts and registers.
+pub(crate) fn with_code_marked(text: &str) -> String {
+    let mut out = String::with_capacity(text.len() + 8);
+    for piece in text.split_inclusive(' ') {
+        let word = piece.trim_end_matches([' ', ',', '.', ':']);
+        let is_register = matches!(word.as_bytes(), [b'v' | b's' | b'a', b'0'..=b'9' | b'[', ..]);
+        match is_register || word == "exp" || word.contains('_') || word.contains("cnt(") {
+            true => out.extend(["`", word, "`", &piece[word.len()..]]),
+            false => out += piece,
+        }
+    }
+    out
+}
+
 fn in_words(reason: &hazard::Reason, narrator: &Narrator, layout: &Layout) -> Reason {
     let line = |id: Option<u32>| layout.line_of(id?);
-    let (producer, consumer) = (line(reason.producer), line(reason.consumer));
-    Reason { rule: reason.rule.id().into(), text: narrator.text(reason), producer, consumer }
+    let producer = line(reason.producer);
+    let consumer = line(reason.consumer).filter(|&consumer| Some(consumer) != producer);
+    Reason { rule: reason.rule.id().into(), text: with_code_marked(&narrator.text(reason)), producer, consumer }
 }
 
 pub(crate) fn explain(lines: &mut [Line], layout: &Layout, narrator: &Narrator, reasons: &[hazard::Reason]) {
@@ -31,7 +46,7 @@ pub(crate) fn mark_faults(lines: &mut [Line], layout: &Layout, narrator: &Narrat
 }
 
 pub(crate) fn of_compiled(code: &Code, layout: &Layout, lines: &mut [Line]) {
-    explain(lines, layout, &Narrator::new(&code.function, &code.target), crate::pending::reasons(code));
+    explain(lines, layout, &Narrator::new(&code.function, &code.target), &[]);
 }
 
 /// The chip as it is: a workaround that is switched off leaves its fault in the hardware.
@@ -53,7 +68,7 @@ pub(crate) fn broken(listing: &Listing, machine: Machine, off: &[u32]) -> Option
     }
     let layout = Layout::of(machine.function);
     let mut rest = layout.without_lines_off(&listing);
-    let faults = crate::pending::review(&mut rest, &target, machine.options).faults;
+    let faults = hazard::review(&mut rest, &target, machine.options).faults;
     mark_faults(&mut listing.lines, &layout, &Narrator::new(machine.function, &target), &faults);
     Some(listing)
 }

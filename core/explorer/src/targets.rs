@@ -2,7 +2,7 @@
 
 use crate::column::{Built, Source};
 use crate::layout::kind_of_item;
-use crate::{Explorer, catalog, flow};
+use crate::{Explorer, flow};
 use wavelens_isa::{Bank, PROCESSORS, Processor};
 use wavelens_protocol::listing::{Kind, Severity};
 use wavelens_protocol::state::{Column, Job, Language};
@@ -50,7 +50,7 @@ impl Explorer {
                     built.and_then(|built| figures(&built, source.language))
                 }
             };
-            rows.push(TargetRow { cpu: chip.name.into(), family: catalog::family_of(chip), result });
+            rows.push(TargetRow { cpu: chip.name.into(), family: chip.family.into(), result });
         }
         rows
     }

@@ -62,7 +62,7 @@ impl Painter<'_> {
             (Change::Real, Side::B) => (Some("changed"), "+"),
         };
         let split = line.text.find(' ').filter(|_| line.kind.is_instruction()).unwrap_or(line.text.len());
-        let state = [(!line.faults.is_empty(), "fault"), (line.off, "off"), (line.added, "added")];
+        let state = [(!line.faults.is_empty(), "fault"), (line.off, "off"), (line.added, "inserted")];
         let tag = self.role(place).or(state.into_iter().find_map(|(holds, tag)| holds.then_some(tag)));
         let vgprs = listing.resources.as_ref().map_or(0, |resources| resources.vgprs).max(8);
         html! {
@@ -91,7 +91,9 @@ impl Painter<'_> {
         let pending =
             if self.causes.failure().is_some() { "The cause could not be found" } else { "Finding the cause…" };
         let text = known.map_or(pending, String::as_str);
-        html!(<div role="gridcell" aria-colspan="2" class="cause" title={text.replace('`', "")}>{ inline(text) }</div>)
+        let first_row = function.diff.hunks.get(hunk).map(|hunk| function.diff.rows[hunk.rows.start as usize]);
+        let is_right = first_row.is_some_and(|row| row.lines[0].is_none());
+        html!(<div role="gridcell" aria-colspan="2" class={classes!("cause", is_right.then_some("right"))} title={text.replace('`', "")}>{ inline(text) }</div>)
     }
 
     fn entry(&self, index: usize, entry: &Entry) -> Html {

@@ -140,7 +140,7 @@ pub fn Inspector(ViewProps { store, shown }: &ViewProps) -> Html {
         None => html! {
             <>
                 <h2>{ "Select a coloured line to learn why it is there" }</h2>
-                <p class="quiet">
+                <p class="quiet" hidden={store.state.view != View::Diff}>
                     { "An arrow runs from the producer, past the wait or nop, to the consumer. The bar at a line's end is its live VGPRs. " }
                     <span class="roomy">{ inline("In the listing, the arrow keys move, `n` and `p` jump between differences, and `Space` switches a line off.") }</span>
                 </p>
