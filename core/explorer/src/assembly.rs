@@ -69,7 +69,11 @@ fn problem(found: hazard::Diagnostic) -> Problem {
         line: found.place.line,
         column: 0,
         rule: found.rule.id().into(),
-        message: format!("{}. {}", reasons::with_code_marked(&found.message), found.notes.last().map_or("", String::as_str)),
+        message: format!(
+            "{}. {}",
+            reasons::with_code_marked(&found.message),
+            found.notes.last().map_or("", String::as_str)
+        ),
         fix: found.edits.into_iter().map(edit).collect(),
     }
 }
@@ -99,7 +103,8 @@ pub(crate) fn build(text: &str, flags: &Flags, as_written: bool) -> Result<Built
         return Err(mistake);
     }
     let hazard::Report { diagnostics, assumptions } = hazard::check(text, &mut assembly);
-    let unread = assembly.errors.iter().map(|error| Problem::error(error.place.line, error.place.column, &error.message));
+    let unread =
+        assembly.errors.iter().map(|error| Problem::error(error.place.line, error.place.column, &error.message));
     let problems: Vec<_> = unread.chain(diagnostics.into_iter().map(problem)).collect();
     let (functions, assembly) = (std::mem::take(&mut assembly.functions), Rc::new(assembly));
     let unit = |listed: Listed| {

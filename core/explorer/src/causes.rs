@@ -187,7 +187,8 @@ fn by_appearance(
         .into_iter()
         .find(|side| targets[side.index()].major() >= 12 && targets[side.other().index()].major() < 12);
     let ruled = rule_causes(diff, hunk, targets, names);
-    let [left, right] = Side::BOTH.map(|side| lines_of(diff, hunk, side).find_map(|(_, line)| Some(&line.reasons.first()?.rule)));
+    let [left, right] =
+        Side::BOTH.map(|side| lines_of(diff, hunk, side).find_map(|(_, line)| Some(&line.reasons.first()?.rule)));
     let shared_rule = left.filter(|_| left == right && all(|line| line.kind == Kind::Nop));
     match split {
         Some(side)

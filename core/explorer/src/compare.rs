@@ -14,7 +14,9 @@ fn merged_problems(built: &[Built; 2], job: &Job) -> Vec<Problem> {
     let names = causes::column_names(&job.columns);
     let lists = built.each_ref().map(|built| &built.problems[..built.problems.len().min(MOST_PROBLEMS)]);
     // Two chips may spell the instructions of one fault in two ways.
-    let is_same = |a: &Problem, b: &Problem| a == b || a.line == b.line && !a.fix.is_empty() && (&a.rule, &a.fix) == (&b.rule, &b.fix);
+    let is_same = |a: &Problem, b: &Problem| {
+        a == b || a.line == b.line && !a.fix.is_empty() && (&a.rule, &a.fix) == (&b.rule, &b.fix)
+    };
     let mut problems = Vec::new();
     for side in Side::BOTH {
         let is_alone = built[side.other().index()].setup.is_none();
