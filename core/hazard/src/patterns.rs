@@ -72,8 +72,8 @@ fn first_written(writer: &Node, regs: &[Reg]) -> Option<Reg> {
 }
 
 /// An earlier write of the whole register was made safe in its turn, so a search can end there.
-fn rewrites(node: &Node, reg: Reg) -> bool {
-    node.writes().any(|write| write.reg.contains(reg) && !write.extra)
+fn rewrites(earlier: &Node, node: &Node, reg: Reg) -> bool {
+    earlier.item.id < node.item.id && earlier.results().any(|result| result.reg.contains(reg))
 }
 
 fn waits_for_all(node: &Node) -> bool {
@@ -94,10 +94,7 @@ fn vmem_sgpr_war(code: &mut Code, id: Id) {
     let Some(reg) = code[id].results().next().map(|result| result.reg) else { return };
     let hits = code.search(id, &|node| {
         let ends = node.is(Class::VALU) || waits_for_all(node) || node.drains(DepField::VmVsrc);
-        Step::of(
-            node.is(Class::VMEM | Class::DS) && node.reads_reg(reg),
-            ends || node.results().any(|result| result.reg.contains(reg)),
-        )
+        Step::of(node.is(Class::VMEM | Class::DS) && node.reads_reg(reg), ends || rewrites(node, &code[id], reg))
     });
     remedy(code, id, &hits, Rule::VmemSgprWar, code.drain(DepField::VmVsrc).inst(), &|_| Some(reg));
 }
@@ -113,7 +110,10 @@ fn smem_sgpr_war(code: &mut Code, id: Id) {
                     && !matches!(node.op, op::S_SETVSKIP | op::S_VERSION)
             }
         };
-        Step::of(node.is(Class::SMEM) && node.reads_reg(reg), ends || node.is(Class::VALU) && rewrites(node, reg))
+        Step::of(
+            node.is(Class::SMEM) && node.reads_reg(reg),
+            ends || node.is(Class::VALU) && rewrites(node, &code[id], reg),
+        )
     });
     let filler = Inst::new(op::S_MOV_B32, Encoding::Native, [Reg::NULL.into(), 0.into()]);
     remedy(code, id, &hits, Rule::SmemSgprWar, filler, &|_| Some(reg));
@@ -285,7 +285,9 @@ fn ldsdir_vmem(code: &mut Code, id: Id) {
 fn vopd_interlock(code: &mut Code, id: Id) {
     let (first, Some(second)) = (code[id].inst(), code[id].inst().dual.as_deref()) else { return };
     let Some(producer) = code.before(id).next().filter(|&id| code[id].is(Class::VALU)) else { return };
-    let pairs = (1..=2).filter_map(|operand| first.reg(operand).zip(second.reg(operand)));
+    // A second move takes another port than the first.
+    let are_moves = first.op == op::V_MOV_B32 && second.op == op::V_MOV_B32;
+    let pairs = (1..=2).filter(|_| !are_moves).filter_map(|operand| first.reg(operand).zip(second.reg(operand)));
     let mut clashes = pairs.filter(|(x, y)| x.is_vector() && y.is_vector() && x.index % 2 == y.index % 2);
     if let Some(reg) = clashes.find_map(|(x, y)| first_written(&code[producer], &[x, y])) {
         code.warn(id, Cause::new(Rule::VopdInterlock, producer, id).on(reg));

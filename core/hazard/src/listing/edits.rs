@@ -35,6 +35,14 @@ impl<'a> Source<'a> {
         Source { lines: text.split_inclusive('\n').collect() }
     }
 
+    /// Whether a compiler's inline assembly starts within a few waits and nops after this line.
+    pub fn is_by_inline_assembly(&self, line: u32) -> bool {
+        let mut following = self.lines.iter().skip(line as usize).take(8).map(|text| text.trim_start());
+        following
+            .find(|text| !text.starts_with("s_wait") && !text.starts_with("s_nop"))
+            .is_some_and(|text| text.starts_with(";;#ASMSTART"))
+    }
+
     /// The lines that take the place of one. An instruction that is inserted takes the indent of its neighbour.
     fn rewrite(&self, line: u32, changes: &LineChanges) -> Vec<String> {
         let text = self.lines.get(line as usize - 1).map_or("", |text| text.trim_end_matches(['\r', '\n']));

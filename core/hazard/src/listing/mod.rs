@@ -88,6 +88,12 @@ pub fn check(text: &str, assembly: &mut Assembly) -> Report {
             .chain(review.warnings.iter().map(|warning| (warning, false)));
         for (reason, is_error) in found {
             let Some(consumer) = reason.consumer.and_then(|id| narrator.item(id)) else { continue };
+            // What is not read may need the wait: a line with an error, or the operands of inline assembly.
+            let is_blind =
+                || !assembly.errors.is_empty() || source.is_by_inline_assembly(assembly.place_of(consumer).line);
+            if reason.rule.family() == Family::Surplus && is_blind() {
+                continue;
+            }
             let mut items = remedies_of.get(&reason.consumer).cloned().unwrap_or_default();
             items.dedup();
             let (edits, remedy) = match suggestion(reason, &consumer.inst, listed) {

@@ -416,7 +416,7 @@ rules! {
             "<c a VOPD pair> reads <r a VGPR> that <p the VALU instruction before it> wrote, and its other half reads a VGPR of the same parity in that position"
             "issue the two halves as separate instructions"
             "The hardware can miss the dependency of one half of the pair."
-            "the feature vopd-interlock-hazard of later releases";
+            "llvm-project pull request 220348";
         WideStoreOffset "wide-store-offset" |t| t.has(Gfx940Insts),
             "<c a VALU instruction> overwrites <r a VGPR> right after <p a buffer store of more than 64 bits with an SGPR offset>"
             "1 wait state"

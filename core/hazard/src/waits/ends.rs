@@ -31,6 +31,16 @@ pub fn wait_on_entry(code: &mut Code) {
     }
 }
 
+/// llc waits for everything after a wave sync, though `lgkmcnt` would do.
+pub fn wait_after_wave_syncs(code: &mut Code) {
+    let all = all_but_stores(&code.target).instructions(&code.target).remove(0);
+    code.each(&mut |code, id| {
+        if code[id].is_wave_sync() && *code[code.next(id)].inst() != all {
+            code.insert_after(id, all.clone(), Cause::new(Rule::GdsAlways, id, id));
+        }
+    });
+}
+
 /// `lingering` has, for each `s_endpgm`, a store that is still in flight there.
 pub fn conclude(code: &mut Code, lingering: &FxHashMap<Id, Option<Id>>) {
     let is_scalar_store = |id: Id| code[id].is(Class::SMEM) && code[id].is(Class::STORE) && !code[id].is(Class::ATOMIC);
@@ -53,6 +63,13 @@ pub fn conclude(code: &mut Code, lingering: &FxHashMap<Id, Option<Id>>) {
             last.filter(|&id| code[id].is_always_gds() && !code[id].is_wave_sync() && code[end].op == op::S_ENDPGM)
         {
             code.insert_before(end, Inst::with_imm(op::S_NOP, 0), Cause::new(Rule::GdsAlways, gds, gds));
+        }
+        let before_nop = last.filter(|&id| code[id].op == op::S_NOP && code.mode == Mode::Explain);
+        if let Some((nop, gds)) =
+            before_nop.and_then(|nop| Some((nop, code.before(nop).find(|&id| !code[id].is(Class::WAIT))?)))
+            && code[gds].is_always_gds()
+        {
+            code.explain(nop, Cause::new(Rule::GdsAlways, gds, gds));
         }
         if stores_scalars {
             let is_store = |class: Class| class.contains(Class::SMEM | Class::STORE) && !class.contains(Class::ATOMIC);

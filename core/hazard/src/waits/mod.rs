@@ -51,6 +51,9 @@ pub fn run(code: &mut Code) -> Vec<Id> {
         ends::wait_on_entry(code);
         incoming[0].insert(State::default()).forget_stores(&code.target);
     }
+    if code.follows_llc() && code.classes.contains(Class::DS) {
+        ends::wait_after_wave_syncs(code);
+    }
     let mut pass = Waits {
         code,
         ranks,

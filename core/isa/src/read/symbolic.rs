@@ -144,7 +144,9 @@ fn export(cursor: &mut Cursor, context: &Context) -> Read<u16> {
     let name = word.trim_end_matches(|c: char| c.is_ascii_digit());
     let number = word[name.len()..].parse().ok();
     let matches = |(known, index): (&str, Option<u8>)| known.eq_ignore_ascii_case(name) && index == number;
-    let Some(id) = (0..64).find(|&id| export_target(id, context.target).is_some_and(matches)) else {
+    // llc prints this for a target that the chip lacks.
+    let numbered = number.filter(|&id| id < 64 && name == "invalid_target_");
+    let Some(id) = numbered.or((0..64).find(|&id| export_target(id, context.target).is_some_and(matches))) else {
         return cursor.expected(&format!("an export target of {}, such as mrt0 or pos0", context.target.name()));
     };
     cursor.word();
