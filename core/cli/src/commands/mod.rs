@@ -8,6 +8,7 @@ mod fix;
 mod fmt;
 mod link;
 mod listing;
+mod run;
 mod side_by_side;
 
 #[derive(clap::Subcommand)]
@@ -16,6 +17,7 @@ pub enum Command {
     Check(check::Args),
     Fix(fix::Args),
     Fmt(fmt::Args),
+    Run(run::Args),
     Link(link::Args),
     Completions(completions::Args),
 }
@@ -27,6 +29,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Fix(args) => fix::run(args),
             Self::Fmt(args) => fmt::run(args),
+            Self::Run(args) => run::run(args),
             Self::Link(args) => link::run(args),
             Self::Completions(args) => completions::run(args),
         }
