@@ -2,10 +2,17 @@
 //!
 //! Functions compile independently, given what their callees use, so a [`Cache`] makes an edit cost what it touched.
 
+mod branches;
+mod hints;
+mod launch;
+mod listing;
 mod module;
 mod options;
 mod output;
+mod pending;
 mod pipeline;
+mod remarks;
+mod resources;
 
 pub use module::{Cache, Compiler};
 pub use options::{Compat, Options};

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use wavelens_ir::{FunctionId, Module};
+use wavelens_ir::{FunctionId, GlobalKind, Linkage, Module, Opcode, Value};
 use wavelens_isa::Target;
 use wavelens_prepare::ModuleLds;
 
@@ -28,55 +28,110 @@ pub struct Compiler<'a> {
     pub(crate) target: Target,
     pub(crate) options: Options,
     pub(crate) lds: ModuleLds,
+    pub(crate) by_name: FxHashMap<&'a str, FunctionId>,
+    /// The globals that the assembler knows by another name.
+    pub(crate) symbols: FxHashMap<&'a str, String>,
+    /// By function id.
+    callees: Vec<Vec<FunctionId>>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(module: &'a Module, target: Target, options: Options) -> Compiler<'a> {
-        Compiler { module, target, options, lds: ModuleLds::new(module) }
+        let callees_of = |function: &wavelens_ir::Function| {
+            let calls = function.all_insts().map(|id| &function[id]).filter(|inst| inst.op == Opcode::Call);
+            let defined = |callee| match callee {
+                Value::Global(id, _) => {
+                    if let GlobalKind::Function(id) = module[id].kind {
+                        Some(id)
+                    } else {
+                        None
+                    }
+                }
+                _ => None,
+            };
+            calls.filter_map(|call| defined(call.callee()?)).collect()
+        };
+        Compiler {
+            module,
+            target,
+            options,
+            lds: ModuleLds::new(module),
+            by_name: module.functions.iter().zip(0..).map(|(function, id)| (&*function.name, FunctionId(id))).collect(),
+            symbols: module
+                .globals
+                .iter()
+                .map(|global| (&*global.name, crate::listing::symbol(global)))
+                .filter(|(name, symbol)| name != symbol)
+                .collect(),
+            callees: module.functions.iter().map(callees_of).collect(),
+        }
     }
 
     /// Compiles every definition. The results are in the order of the listing.
     pub fn compile(&self) -> Vec<Compiled> {
-        self.compile_all(None)
+        self.compile_all(&mut |id, number, callees| self.compile_function(id, number, callees, None).map(Rc::new))
     }
 
     /// The same, reusing what an edit left unchanged. `source` is the text that the module was parsed from.
     pub fn compile_cached(&self, source: &str, cache: &mut Cache) -> Vec<Compiled> {
         cache.compilations += 1;
-        let now = cache.compilations;
+        let (now, context) = (cache.compilations, self.context_key(source));
         cache.entries.retain(|_, (_, used)| now - *used < Cache::PATIENCE);
-        self.compile_all(Some((source, cache)))
+        self.compile_all(&mut |id, number, callees| {
+            let (span, mut hasher) = (self.module[id].span, FxBuildHasher.build_hasher());
+            (context, number, source.get(span.start as usize..span.end as usize)).hash(&mut hasher);
+            // Where a function's LDS variables lie depends on the functions that share them.
+            self.lds.layout(self.module, &self.module[id]).offsets.hash(&mut hasher);
+            for callee in self.callees[id.index()].iter().filter_map(|callee| callees[callee.index()].as_ref()) {
+                (&callee.clobbers, &callee.resources).hash(&mut hasher);
+            }
+            let key = hasher.finish();
+            let known = cache.entries.get(&key).map(|(code, _)| Ok(code.clone()));
+            let code = known.unwrap_or_else(|| self.compile_function(id, number, callees, None).map(Rc::new))?;
+            cache.entries.insert(key, (code.clone(), now));
+            Ok(code)
+        })
     }
 
     /// One function after each pass. `compiled` is the module's result, which says what its callees use.
     pub fn dumps(&self, id: FunctionId, compiled: &[Compiled]) -> Vec<Dump> {
-        let mut callees = vec![None; self.module.functions.len()];
+        let (mut callees, mut number) = (vec![None; self.module.functions.len()], 0);
         for earlier in compiled.iter().take_while(|earlier| earlier.id != id) {
-            callees[earlier.id.index()] = earlier.code.clone().ok();
+            (callees[earlier.id.index()], number) = (earlier.code.clone().ok(), number + 1);
         }
         let mut dumps = Vec::new();
         // The dumps up to a failure are what the caller wants to see.
-        let _ = self.compile_function(id, &callees, Some(&mut dumps));
+        let _ = self.compile_function(id, number, &callees, Some(&mut |dump| dumps.push(dump)));
         dumps
     }
 
-    fn compile_all(&self, mut cache: Option<(&str, &mut Cache)>) -> Vec<Compiled> {
-        let context = cache.as_ref().map_or(0, |(source, _)| self.context_key(source));
-        let mut callees = vec![None; self.module.functions.len()];
-        let mut results = Vec::new();
-        for (index, function) in self.module.functions.iter().enumerate().filter(|(_, f)| !f.is_declaration()) {
-            let (id, span) = (FunctionId(index as u32), function.span);
-            let code = match &mut cache {
-                None => self.compile_function(id, &callees, None).map(Rc::new),
-                Some((source, cache)) => {
-                    let key = FxBuildHasher.hash_one((context, source.get(span.start as usize..span.end as usize)));
-                    let known = cache.entries.get(&key).map(|(code, _)| Ok(code.clone()));
-                    let code = known.unwrap_or_else(|| self.compile_function(id, &callees, None).map(Rc::new));
-                    code.inspect(|code| drop(cache.entries.insert(key, (code.clone(), cache.compilations))))
-                }
-            };
-            callees[index] = code.clone().ok();
-            results.push(Compiled { id, span, code });
+    /// Shows every function, with its name, as soon as each pass has run.
+    pub fn trace(&self, observer: &mut dyn FnMut(&str, Dump)) {
+        self.compile_all(&mut |id, number, callees| {
+            self.compile_function(id, number, callees, Some(&mut |dump| observer(&self.module[id].name, dump)))
+                .map(Rc::new)
+        });
+    }
+
+    fn compile_all(&self, compile: &mut Step) -> Vec<Compiled> {
+        let functions = &self.module.functions;
+        let (mut codes, mut is_seen, mut results) =
+            (vec![None; functions.len()], vec![false; functions.len()], Vec::new());
+        let mut work: Vec<(FunctionId, bool)> =
+            (0..functions.len() as u32).rev().map(|id| (FunctionId(id), false)).collect();
+        while let Some((id, is_ready)) = work.pop() {
+            let function = &self.module[id];
+            if is_ready {
+                let code = compile(id, results.len(), &codes);
+                codes[id.index()] = code.clone().ok();
+                results.push(Compiled { id, span: function.span, code });
+            } else if !std::mem::replace(&mut is_seen[id.index()], true)
+                && !function.is_declaration()
+                && self.module[function.global].linkage != Linkage::AvailableExternally
+            {
+                work.push((id, true));
+                work.extend(self.callees[id.index()].iter().rev().map(|&callee| (callee, false)));
+            }
         }
         results
     }
@@ -96,3 +151,6 @@ impl<'a> Compiler<'a> {
         hasher.finish()
     }
 }
+
+/// Compiles one function, given its place in the listing and, by id, the code of those before it.
+type Step<'a> = dyn FnMut(FunctionId, usize, &[Option<Rc<Code>>]) -> Result<Rc<Code>, crate::Error> + 'a;

@@ -47,6 +47,12 @@ pub struct Code {
     pub ps_inputs: Option<(u32, u32)>,
     /// By `Item::origin`, relative to the start of the function, so that they outlive edits above it.
     pub(crate) spans: Vec<Span>,
+    /// Why each wait, nop and hint is there.
+    pub reasons: Vec<wavelens_hazard::Reason>,
+    /// The registers that a call of it overwrites.
+    pub(crate) clobbers: wavelens_mir::RegSet,
+    pub(crate) launch: crate::launch::Launch,
+    pub(crate) remarks: Vec<crate::remarks::Remarks>,
 }
 
 /// The outcome for one definition.

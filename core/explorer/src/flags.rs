@@ -15,6 +15,7 @@ pub struct Flags {
     pub input: Option<String>,
     pub output: Option<String>,
     pub explain: bool,
+    pub print_after_all: bool,
 }
 
 const WITH_VALUE: [&str; 9] =
@@ -87,6 +88,7 @@ impl Flags {
             "new-reg-bank-select" => options.new_reg_bank_select = switch(name, value)?,
             "amdgpu-enable-vopd" => options.vopd = switch(name, value)?,
             "verify-machineinstrs" => options.verify = switch(name, value)?,
+            "print-after-all" => self.print_after_all = switch(name, value)?,
             "explain" => self.explain = switch(name, value)?,
             _ => return Err(format!("-{name} is not a flag that wavelens has")),
         }

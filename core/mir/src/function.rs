@@ -196,6 +196,10 @@ impl Function {
         if self.is_wave32() { narrow } else { wide }
     }
 
+    pub fn fail(&mut self, message: &str, span: crate::Span) {
+        self.info.failure.get_or_insert_with(|| (message.to_owned(), span));
+    }
+
     pub fn symbol(&mut self, name: &str) -> SymbolId {
         let symbols = &mut self.info.symbols;
         let index = symbols.iter().position(|known| known == name).unwrap_or_else(|| {

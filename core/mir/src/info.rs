@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::{Convention, Phys, RegSet, VReg};
+use crate::{Convention, Phys, RegSet, Span, VReg};
 
 /// A value that the hardware or the caller puts in a register before the function starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,6 +129,14 @@ pub struct Info {
     pub symbols: Vec<String>,
     pub calls: Vec<Call>,
     pub inline_asm: Vec<InlineAsm>,
+    /// VGPRs whose inactive lanes the function overwrites.
+    pub whole_wave_regs: Vec<Phys>,
+    /// The last VGPR lane that holds a callee-saved SGPR.
+    pub last_saved_lane: Option<(Phys, u32)>,
+    pub spilled_sgprs: u32,
+    pub spilled_vgprs: u32,
+    /// Why the function cannot be compiled. No pass runs after one has set it.
+    pub failure: Option<(String, Span)>,
 }
 
 impl Info {
@@ -159,6 +167,11 @@ impl Info {
             symbols: Vec::new(),
             calls: Vec::new(),
             inline_asm: Vec::new(),
+            whole_wave_regs: Vec::new(),
+            last_saved_lane: None,
+            spilled_sgprs: 0,
+            spilled_vgprs: 0,
+            failure: None,
         }
     }
 

@@ -132,7 +132,7 @@ impl ModuleLds {
         lds
     }
 
-    pub(crate) fn layout(&self, module: &Module, function: &Function) -> LdsLayout {
+    pub fn layout(&self, module: &Module, function: &Function) -> LdsLayout {
         if module.globals.iter().all(|global| !matches!(global.address_space, space::LOCAL | space::REGION)) {
             return LdsLayout::default();
         }

@@ -9,10 +9,12 @@ mod fmt;
 mod link;
 mod listing;
 mod run;
+mod llc;
 mod side_by_side;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Llc(llc::Args),
     Diff(diff::Args),
     Check(check::Args),
     Fix(fix::Args),
@@ -25,6 +27,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
+            Self::Llc(args) => llc::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Check(args) => check::run(args),
             Self::Fix(args) => fix::run(args),

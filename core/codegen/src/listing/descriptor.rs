@@ -1,0 +1,94 @@
+//! What tells a runtime how to launch a kernel: HSA's descriptor, and the older header that Mesa reads.
+
+use wavelens_isa::Feature;
+use wavelens_mir::Input;
+
+use super::Entry;
+use crate::Compiler;
+
+const USER_INPUTS: [(&str, Input); 6] = [
+    ("private_segment_buffer", Input::PrivateSegmentBuffer),
+    ("dispatch_ptr", Input::DispatchPointer),
+    ("queue_ptr", Input::QueuePointer),
+    ("kernarg_segment_ptr", Input::KernargSegmentPointer),
+    ("dispatch_id", Input::DispatchId),
+    ("flat_scratch_init", Input::FlatScratchInit),
+];
+
+pub fn write(out: &mut String, Entry { code, used, symbol, .. }: &Entry, argument_bytes: u32, version: u64) {
+    let (target, launch, major) = (&code.target, &code.launch, code.target.major());
+    let (is_architected, is_unified) = (target.has(Feature::ArchitectedFlatScratch), target.has(Feature::Gfx90aInsts));
+    let (sgprs, vgprs) = launch.claimed_registers(target, used);
+    directive!(out, ".section\t.rodata,\"a\",@progbits\n\t.p2align\t6, 0x0\n\t.amdhsa_kernel {symbol}");
+    let sizes = [
+        ("group_segment_fixed_size", used.lds_bytes),
+        ("private_segment_fixed_size", used.scratch_bytes),
+        ("kernarg_size", argument_bytes),
+        ("user_sgpr_count", launch.user_sgprs),
+    ];
+    sizes.into_iter().for_each(|(name, value)| directive!(out, "\t.amdhsa_{name} {value}"));
+    for (name, input) in USER_INPUTS {
+        if !(is_architected && matches!(input, Input::PrivateSegmentBuffer | Input::FlatScratchInit)) {
+            directive!(out, "\t.amdhsa_user_sgpr_{name} {}", launch.has(input));
+        }
+    }
+    let fields = [
+        ("user_sgpr_private_segment_size", launch.has(Input::PrivateSegmentSize), true),
+        ("wavefront_size32", (!target.is_wave64()).into(), major >= 10),
+        ("uses_dynamic_stack", used.has_dynamic_stack.into(), version >= 5),
+        ("enable_private_segment", used.needs_scratch().into(), is_architected),
+        ("system_sgpr_private_segment_wavefront_offset", used.needs_scratch().into(), !is_architected),
+        ("system_sgpr_workgroup_id_x", launch.has(Input::WorkgroupIdX), true),
+        ("system_sgpr_workgroup_id_y", launch.has(Input::WorkgroupIdY), true),
+        ("system_sgpr_workgroup_id_z", launch.has(Input::WorkgroupIdZ), true),
+        ("system_sgpr_workgroup_info", launch.has(Input::WorkgroupInfo), true),
+        ("system_vgpr_workitem_id", launch.last_workitem_id(), true),
+        ("next_free_vgpr", vgprs, true),
+        ("next_free_sgpr", sgprs - (used.sgprs - used.numbered_sgprs).min(sgprs), true),
+        ("accum_offset", used.vgprs.max(1).next_multiple_of(4), is_unified),
+        ("reserve_vcc", used.uses_vcc.into(), true),
+        ("reserve_flat_scratch", used.uses_flat_scratch.into(), major >= 7 && !is_architected),
+        ("float_round_mode_32", 0, true),
+        ("float_round_mode_16_64", 0, true),
+        ("float_denorm_mode_32", launch.mode.single.bits(), true),
+        ("float_denorm_mode_16_64", launch.mode.half_and_double.bits(), true),
+        ("dx10_clamp", launch.mode.dx10_clamp.into(), major < 12),
+        ("ieee_mode", launch.mode.ieee.into(), major < 12),
+        ("fp16_overflow", 0, major >= 9),
+        ("tg_split", target.has(Feature::Tgsplit).into(), is_unified),
+        ("workgroup_processor_mode", (!target.has(Feature::Cumode)).into(), major >= 10),
+        ("memory_ordered", 1, major >= 10),
+        ("forward_progress", 1, major >= 10),
+        ("shared_vgpr_count", 0, matches!(major, 10 | 11)),
+        ("inst_pref_size", used.code_bytes.div_ceil(128).min(if major >= 12 { 255 } else { 63 }), major >= 11),
+    ];
+    fields.into_iter().filter(|field| field.2).for_each(|(name, value, _)| directive!(out, "\t.amdhsa_{name} {value}"));
+    directive!(out, ".end_amdhsa_kernel\n\t.text");
+}
+
+impl Compiler<'_> {
+    pub(super) fn write_kernel_code(&self, out: &mut String, entry: &Entry) {
+        let Entry { code, used, .. } = entry;
+        let (target, launch) = (&code.target, &code.launch);
+        let words = u64::from(launch.second_resource_word(target, used)) << 32
+            | u64::from(launch.first_resource_word(target, used));
+        directive!(out, ".amd_kernel_code_t\n\t\tcompute_pgm_resource_registers = {words}");
+        USER_INPUTS
+            .into_iter()
+            .for_each(|(name, input)| directive!(out, "\tenable_sgpr_{name} = {}", launch.has(input)));
+        let fields = [
+            ("private_element_size", 1),
+            ("is_ptr64", 1),
+            ("is_dynamic_callstack", used.has_dynamic_stack.into()),
+            ("is_xnack_enabled", target.may_replay().into()),
+            ("workitem_private_segment_byte_size", used.scratch_bytes),
+            ("workgroup_group_segment_byte_size", used.lds_bytes),
+            ("kernarg_segment_byte_size", self.argument_bytes(entry)),
+            ("wavefront_sgpr_count", used.sgprs),
+            ("workitem_vgpr_count", used.vgprs),
+            ("kernarg_segment_alignment", launch.arguments.align.max(16).ilog2()),
+        ];
+        fields.into_iter().for_each(|(name, value)| directive!(out, "\t{name} = {value}"));
+        directive!(out, ".end_amd_kernel_code_t");
+    }
+}

@@ -1,0 +1,339 @@
+//! Orders one region before allocation, from both ends at once.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use wavelens_mir::{Class, Function, InstId, Lanes, Place, VReg};
+
+use super::Region;
+use super::graph::{Graph, Kind, NodeId};
+use super::pressure::{Pressure, virtual_defs, virtual_reads};
+use super::zone::Zone;
+use crate::live::{Liveness, Slot};
+
+const TOP: usize = 0;
+const BOTTOM: usize = 1;
+/// VGPRs count towards an excess from this far below the limit.
+const VGPR_HEADROOM: i32 = 16;
+
+/// The pressures from which registers spill, and from which occupancy drops.
+#[derive(Clone, Copy)]
+pub struct Thresholds {
+    pub excess: Pressure,
+    pub critical: Pressure,
+}
+
+/// A register that the region names. As in llc, it weighs in full while any lane is live.
+struct Tracked {
+    class: Class,
+    live: [Lanes; 2],
+    /// The lanes read by each node, and those that the region leaves alive.
+    readers: SmallVec<[(NodeId, Lanes); 2]>,
+    writers: SmallVec<[(NodeId, Lanes); 1]>,
+    live_out: Lanes,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    node: NodeId,
+    side: usize,
+    bias: i32,
+    /// Greater is better: no excess, then that of VGPRs, then that of SGPRs, and the least of each.
+    excess: (u8, i32),
+    critical: (u8, i32),
+}
+
+pub struct Picker<'a> {
+    f: &'a mut Function,
+    graph: &'a Graph,
+    thresholds: Thresholds,
+    zones: [Zone; 2],
+    placed: Vec<Option<usize>>,
+    critical_path: u32,
+    issue_total: u32,
+    /// In a loop whose rounds cannot overlap enough, latency comes first.
+    is_latency_bound: bool,
+    tracked: Vec<Tracked>,
+    /// For each node, its registers with the lanes that it writes and reads.
+    touches: Vec<SmallVec<[(u32, Lanes, Lanes); 4]>>,
+    pressure: [Pressure; 2],
+    /// Whether any order could come near a threshold.
+    tracks_pressure: bool,
+    pub met_high_pressure: bool,
+}
+
+impl<'a> Picker<'a> {
+    /// `bounds` are the slots of the points before and after the region.
+    pub fn new(
+        f: &'a mut Function,
+        live: &Liveness,
+        graph: &'a Graph,
+        bounds: [Slot; 2],
+        thresholds: Thresholds,
+    ) -> Self {
+        let lengths = graph.path_lengths();
+        let mut picker = Picker {
+            zones: [Zone::new(graph, &lengths, true), Zone::new(graph, &lengths, false)],
+            placed: vec![None; graph.nodes.len()],
+            critical_path: lengths[0].iter().copied().max().unwrap_or(0),
+            issue_total: graph.nodes.iter().map(|node| node.cost.issue).sum(),
+            is_latency_bound: false,
+            tracked: Vec::new(),
+            touches: vec![SmallVec::new(); graph.exit()],
+            pressure: Default::default(),
+            tracks_pressure: true,
+            met_high_pressure: false,
+            f,
+            graph,
+            thresholds,
+        };
+        let regs = picker.track_registers(live, bounds);
+        let cyclic = picker.cyclic_path(live, &regs, bounds);
+        if cyclic > 0 && cyclic < picker.critical_path {
+            picker.is_latency_bound =
+                (picker.critical_path * picker.issue_total).div_ceil(cyclic.max(picker.issue_total)) > 1;
+        }
+        picker
+    }
+
+    fn track_registers(&mut self, live: &Liveness, bounds: [Slot; 2]) -> Vec<VReg> {
+        let (f, mut regs, mut indices) = (&*self.f, Vec::new(), FxHashMap::default());
+        let mut most = Pressure::default();
+        for node in 0..self.graph.exit() {
+            let inst = &f[self.graph.nodes[node].inst];
+            let written = virtual_defs(f, inst).map(|(reg, lanes)| (reg, lanes, 0));
+            for (reg, writes, reads) in written.chain(virtual_reads(f, inst).map(|(reg, lanes)| (reg, 0, lanes))) {
+                let index = *indices.entry(reg).or_insert_with(|| {
+                    let (class, live) = (f[reg].class, bounds.map(|slot| live[reg].lanes_at(slot)));
+                    let weight = Pressure::of(class, class.lanes());
+                    most = most + weight;
+                    for side in [TOP, BOTTOM].into_iter().filter(|&side| live[side] != 0) {
+                        self.pressure[side] = self.pressure[side] + weight;
+                    }
+                    let (readers, writers) = Default::default();
+                    self.tracked.push(Tracked { class, live, readers, writers, live_out: live[BOTTOM] });
+                    regs.push(reg);
+                    regs.len() as u32 - 1
+                });
+                let tracked = &mut self.tracked[index as usize];
+                if reads != 0 {
+                    tracked.readers.push((node, reads))
+                } else {
+                    tracked.writers.push((node, writes))
+                }
+                match self.touches[node].iter_mut().find(|touch| touch.0 == index) {
+                    Some(touch) => *touch = (index, touch.1 | writes, touch.2 | reads),
+                    None => self.touches[node].push((index, writes, reads)),
+                }
+            }
+        }
+        let least = self.thresholds.critical;
+        self.tracks_pressure = most.sgprs >= least.sgprs || most.vgprs >= least.vgprs;
+        regs
+    }
+
+    /// The longest path from a value's use in one round of a one-block loop to its use in the next.
+    fn cyclic_path(&self, live: &Liveness, regs: &[VReg], bounds: [Slot; 2]) -> u32 {
+        let block = self.f.block_of(self.graph.nodes[0].inst);
+        if !self.f.has_edge(block, block) {
+            return 0;
+        }
+        let (range, lengths) = (live.slots.range(block), &self.zones[TOP].nodes);
+        let mut longest = 0;
+        for (tracked, &reg) in self.tracked.iter().zip(regs).filter(|(tracked, _)| tracked.live_out != 0) {
+            let (Some(&(first, _)), Some(&(last, _))) = (tracked.writers.first(), tracked.writers.last()) else {
+                continue;
+            };
+            let is_written = |range| live.insts_within(reg, range).iter().any(|&id| self.f[id].writes_reg(reg));
+            if live[reg].lanes_at(range.start) == 0
+                || is_written(range.start..bounds[TOP])
+                || is_written(bounds[BOTTOM]..range.end)
+            {
+                continue;
+            }
+            let (latency, def) = (self.graph.nodes[last].cost.latency, lengths[last]);
+            for user in tracked.readers.iter().filter(|(node, _)| *node <= first).map(|&(node, _)| lengths[node]) {
+                let by_depth = (def.behind + latency).saturating_sub(user.behind);
+                longest = longest.max(by_depth.min((user.ahead + latency).saturating_sub(def.ahead)));
+            }
+        }
+        longest
+    }
+
+    /// The lanes of a register that are live beyond a node if it is placed at this side.
+    fn lanes_beyond(&self, node: NodeId, side: usize, (index, writes, reads): (u32, Lanes, Lanes)) -> Lanes {
+        let tracked = &self.tracked[index as usize];
+        if side == BOTTOM {
+            return tracked.live[BOTTOM] & !writes | reads;
+        }
+        let is_later = |other: NodeId| other != node && self.placed[other] != Some(TOP);
+        let mut needed = tracked.live_out;
+        let mut writers = tracked.writers.iter().rev().filter(|&&(other, _)| is_later(other)).peekable();
+        for &(reader, lanes) in tracked.readers.iter().rev().filter(|&&(other, _)| is_later(other)) {
+            while let Some((_, written)) = writers.next_if(|&&(writer, _)| writer >= reader) {
+                needed &= !written;
+            }
+            needed |= lanes;
+            if tracked.writers.len() <= 1 && writers.peek().is_none() && needed & (tracked.live[TOP] | writes) != 0 {
+                return tracked.live[TOP] | writes;
+            }
+        }
+        writers.for_each(|(_, written)| needed &= !written);
+        (tracked.live[TOP] | writes) & needed
+    }
+
+    fn pressure_beyond(&self, node: NodeId, side: usize) -> Pressure {
+        self.touches[node].iter().fold(self.pressure[side], |pressure, &touch| {
+            let Tracked { class, live, .. } = self.tracked[touch.0 as usize];
+            match (live[side] != 0, self.lanes_beyond(node, side, touch) != 0) {
+                (false, true) => pressure + Pressure::of(class, class.lanes()),
+                (true, false) => pressure - Pressure::of(class, class.lanes()),
+                _ => pressure,
+            }
+        })
+    }
+
+    /// Copies and moves stay near the physical registers that they read or write.
+    fn bias(&self, node: NodeId, side: usize) -> i32 {
+        let inst = &self.f[self.graph.nodes[node].inst];
+        let writes_physical = inst.defs.first().is_some_and(|def| def.phys().is_some());
+        if inst.is_copy() {
+            let is_physical = [inst.uses[0].phys().is_some(), writes_physical];
+            match () {
+                () if is_physical[side] => 1,
+                () if is_physical[1 - side] && self.zones[1 - side].nodes[node].blockers == 0 => -1,
+                () => is_physical[1 - side].into(),
+            }
+        } else if writes_physical && inst.is_move() {
+            if side == TOP { -1 } else { 1 }
+        } else {
+            0
+        }
+    }
+
+    fn candidate(&mut self, node: NodeId, side: usize) -> Candidate {
+        let mut candidate = Candidate { node, side, bias: self.bias(node, side), excess: (2, 0), critical: (2, 0) };
+        if !self.tracks_pressure {
+            return candidate;
+        }
+        let (now, then, Thresholds { excess, critical }) =
+            (self.pressure[side], self.pressure_beyond(node, side), self.thresholds);
+        if now.vgprs + VGPR_HEADROOM >= excess.vgprs {
+            if then.vgprs >= excess.vgprs {
+                candidate.excess = (1, excess.vgprs - then.vgprs);
+            }
+        } else if now.sgprs.min(then.sgprs) >= excess.sgprs {
+            candidate.excess = (0, excess.sgprs - then.sgprs);
+        }
+        let over = then - critical;
+        if over.sgprs.max(over.vgprs) >= 0 {
+            candidate.critical = if over.sgprs > over.vgprs { (0, -over.sgprs) } else { (1, -over.vgprs) };
+        }
+        self.met_high_pressure |= candidate.excess.0 < 2 || candidate.critical.0 < 2;
+        candidate
+    }
+
+    fn cares_about_latency(&self, side: usize) -> bool {
+        let (zone, latency) = (&self.zones[side], self.zones[side].remaining_latency());
+        let is_issue_bound = self.issue_total - zone.issued > latency + 1;
+        !is_issue_bound && zone.cycle != 0 && latency + zone.cycle > self.critical_path
+    }
+
+    fn best_of(&mut self, side: usize) -> Candidate {
+        let by_latency = !self.is_latency_bound && self.cares_about_latency(side);
+        let mut best = self.candidate(self.zones[side].ready[0], side);
+        for index in 1..self.zones[side].ready.len() {
+            let other = self.candidate(self.zones[side].ready[index], side);
+            let (zone, a, b) = (&self.zones[side], other.node, best.node);
+            let latency = |applies| if applies { zone.by_latency(a, b) } else { Ordering::Equal };
+            let ranking = ((best.bias, best.excess, best.critical).cmp(&(other.bias, other.excess, other.critical)))
+                .then_with(|| latency(self.is_latency_bound))
+                .then_with(|| zone.stall(a).cmp(&zone.stall(b)))
+                .then_with(|| zone.continues_cluster(self.graph, b).cmp(&zone.continues_cluster(self.graph, a)))
+                .then_with(|| zone.nodes[a].wishes.cmp(&zone.nodes[b].wishes))
+                .then_with(|| latency(by_latency))
+                .then(if side == TOP { a.cmp(&b) } else { b.cmp(&a) });
+            if ranking.is_lt() {
+                best = other;
+            }
+        }
+        best
+    }
+
+    fn pick(&mut self) -> (NodeId, usize) {
+        for side in [BOTTOM, TOP] {
+            self.zones[side].review(&|_| false);
+            if let [only] = self.zones[side].ready[..] {
+                return (only, side);
+            }
+        }
+        let (bottom, top) = (self.best_of(BOTTOM), self.best_of(TOP));
+        let merit = |one: Candidate| (one.bias, self.zones[one.side].continues_cluster(self.graph, one.node));
+        let best = if merit(top) > merit(bottom) { top } else { bottom };
+        (best.node, best.side)
+    }
+
+    fn release(&mut self, node: NodeId, side: usize) {
+        let placed = &self.placed;
+        self.zones[side].release(self.graph, node, &mut |zone, freed| {
+            if placed[freed].is_none() {
+                zone.offer(freed, false);
+            }
+        });
+    }
+
+    /// Moves the instructions as llc does, since each move leaves a gap that lengthens live ranges.
+    pub fn run(&mut self, region: &mut Region) {
+        let (graph, count) = (self.graph, self.graph.exit());
+        for (side, node) in (0..count).map(|node| (TOP, node)).chain((0..count).rev().map(|node| (BOTTOM, node))) {
+            if self.zones[side].nodes[node].blockers == 0 {
+                self.zones[side].offer(node, false);
+            }
+        }
+        self.release(count, BOTTOM);
+        let before = self.f.previous(region.insts[0]);
+        let mut edges = [before, region.end];
+        for _ in 0..count {
+            let (node, side) = self.pick();
+            self.zones.iter_mut().for_each(|zone| zone.withdraw(node));
+            let id = graph.nodes[node].inst;
+            self.put(id, side, edges[side], region);
+            edges[side] = Some(id);
+            self.pull_copies(node, side);
+            if self.tracks_pressure {
+                self.pressure[side] = self.pressure_beyond(node, side);
+                for index in 0..self.touches[node].len() {
+                    let touch = self.touches[node][index];
+                    self.tracked[touch.0 as usize].live[side] = self.lanes_beyond(node, side, touch);
+                }
+            }
+            self.placed[node] = Some(side);
+            self.zones[side].issue(graph, node);
+            self.release(node, side);
+        }
+        let first = before.map_or(self.f.first(region.block), |before| self.f.next(before));
+        region.insts = std::iter::successors(first, |&id| self.f.next(id)).take(count).collect();
+    }
+
+    fn put(&mut self, id: InstId, side: usize, edge: Option<InstId>, region: &Region) {
+        if side == TOP && self.f.previous(id) != edge {
+            self.f.move_to(id, edge.map_or(Place::Start(region.block), Place::After));
+        } else if side == BOTTOM && self.f.next(id) != edge {
+            self.f.move_to(id, edge.map_or(Place::End(region.block), Place::Before));
+        }
+    }
+
+    /// Brings next to a node the placed copies that pass it, or take from it, a physical register.
+    fn pull_copies(&mut self, node: NodeId, side: usize) {
+        let (nodes, id) = (&self.graph.nodes, self.graph.nodes[node].inst);
+        let edges = if side == TOP { &nodes[node].before } else { &nodes[node].after };
+        for edge in edges.iter().filter(|edge| edge.kind == Kind::PhysicalData && edge.node() != self.graph.exit()) {
+            let other = &nodes[edge.node()];
+            let is_alone = if side == TOP { other.after.len() } else { other.before.len() } == 1;
+            if is_alone && (self.f[other.inst].is_copy() || self.f[other.inst].is_move()) {
+                self.f.move_to(other.inst, if side == TOP { Place::Before(id) } else { Place::After(id) });
+            }
+        }
+    }
+}
