@@ -8,8 +8,8 @@ mod fix;
 mod fmt;
 mod link;
 mod listing;
-mod run;
 mod llc;
+mod run;
 mod side_by_side;
 
 #[derive(clap::Subcommand)]
