@@ -1,14 +1,19 @@
 //! Scheduling after allocation: from the top, to hide latency and to pair instructions.
 
+use wavelens_hazard::Recent;
 use wavelens_isa::Feature;
 use wavelens_mir::{Function, InstId};
 
-use super::dependences::Builder;
+use super::dependences::{Builder, members};
 use super::graph::{Graph, NodeId};
-use super::stalls::Recent;
+
 use super::zone::Zone;
 use super::{clusters, regions};
+use crate::emit::instruction;
 use crate::live::mark_last_uses;
+
+/// In cycles.
+const LONGEST_HAZARD: u32 = 20;
 
 pub fn run(f: &mut Function) {
     let liveness = mark_last_uses(f);
@@ -38,25 +43,17 @@ pub fn run(f: &mut Function) {
 
 fn order(f: &Function, graph: &Graph) -> Vec<NodeId> {
     let mut zone = Zone::new(graph, &graph.path_lengths(), true);
-    let mut recent = Recent::new(f);
-    let is_held =
-        |recent: &Recent, node: NodeId| graph.nodes[node].size == 1 && recent.holds_back(&f[graph.nodes[node].inst]);
+    // Only where hazards need nops is it worth filling their windows with other work.
+    let mut recent = (!f.target.has(Feature::NoDataDepHazard) || f.target.may_replay()).then(|| Recent::new(&f.target));
+    let code = |node: NodeId| members(f, graph.nodes[node].inst).filter_map(|inst| instruction(inst, &[]));
     for node in 0..graph.exit() {
         if zone.nodes[node].blockers == 0 {
-            zone.offer(node, false);
+            zone.offer(node);
         }
     }
-    let mut order = Vec::with_capacity(graph.exit());
+    let (mut order, mut held) = (Vec::with_capacity(graph.exit()), Vec::new());
     while order.len() < graph.exit() {
-        zone.review(&|node| is_held(&recent, node));
-        let mut index = 0;
-        while recent.matters && index < zone.ready.len() {
-            if is_held(&recent, zone.ready[index]) {
-                zone.waiting.push(zone.ready.swap_remove(index))
-            } else {
-                index += 1
-            }
-        }
+        zone.review();
         let best = zone.ready.iter().copied().reduce(|best, other| {
             let ranking = (zone.stall(other).cmp(&zone.stall(best)))
                 .then_with(|| zone.continues_cluster(graph, best).cmp(&zone.continues_cluster(graph, other)))
@@ -65,19 +62,25 @@ fn order(f: &Function, graph: &Graph) -> Vec<NodeId> {
             if ranking.is_lt() { other } else { best }
         });
         let before = zone.cycle;
-        match best {
-            Some(node) => {
-                zone.withdraw(node);
-                zone.issue(graph, node);
-                recent.pass(Some(graph.nodes[node].inst), zone.cycle - before);
-                zone.release(graph, node, &mut |zone, freed| zone.offer(freed, is_held(&recent, freed)));
-                order.push(node);
+        if let Some(node) = best {
+            zone.withdraw(node);
+            let is_blocked =
+                |recent: &mut Recent| graph.nodes[node].size == 1 && code(node).any(|inst| recent.blocks(&inst));
+            if recent.as_mut().is_some_and(is_blocked) {
+                held.push(node);
+                continue;
             }
-            None => {
-                zone.advance_to(before + 1);
-                recent.pass(None, 1);
-            }
+            zone.issue(graph, node);
+            zone.release(graph, node, &mut |zone, freed| zone.offer(freed));
+            order.push(node);
+        } else {
+            zone.advance_to(before + 1);
         }
+        if let Some(recent) = &mut recent {
+            best.into_iter().flat_map(code).for_each(|inst| recent.issue(&inst));
+            (best.is_some().into()..(zone.cycle - before).min(LONGEST_HAZARD)).for_each(|_| recent.stall());
+        }
+        held.drain(..).for_each(|node| zone.offer(node));
     }
     order
 }

@@ -9,7 +9,7 @@ mod model;
 pub mod occupancy;
 mod picker;
 pub mod pressure;
-mod stalls;
+
 mod zone;
 
 pub use access::uses_with;

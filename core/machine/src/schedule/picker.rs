@@ -263,7 +263,7 @@ impl<'a> Picker<'a> {
 
     fn pick(&mut self) -> (NodeId, usize) {
         for side in [BOTTOM, TOP] {
-            self.zones[side].review(&|_| false);
+            self.zones[side].review();
             if let [only] = self.zones[side].ready[..] {
                 return (only, side);
             }
@@ -278,7 +278,7 @@ impl<'a> Picker<'a> {
         let placed = &self.placed;
         self.zones[side].release(self.graph, node, &mut |zone, freed| {
             if placed[freed].is_none() {
-                zone.offer(freed, false);
+                zone.offer(freed);
             }
         });
     }
@@ -288,7 +288,7 @@ impl<'a> Picker<'a> {
         let (graph, count) = (self.graph, self.graph.exit());
         for (side, node) in (0..count).map(|node| (TOP, node)).chain((0..count).rev().map(|node| (BOTTOM, node))) {
             if self.zones[side].nodes[node].blockers == 0 {
-                self.zones[side].offer(node, false);
+                self.zones[side].offer(node);
             }
         }
         self.release(count, BOTTOM);

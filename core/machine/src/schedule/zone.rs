@@ -53,15 +53,14 @@ impl Zone {
         }
     }
 
-    pub fn offer(&mut self, node: NodeId, is_held: bool) {
-        if is_held || self.ready.len() >= READY_LIMIT { &mut self.waiting } else { &mut self.ready }.push(node);
+    pub fn offer(&mut self, node: NodeId) {
+        if self.ready.len() >= READY_LIMIT { &mut self.waiting } else { &mut self.ready }.push(node);
     }
 
-    /// Sorts the offered nodes again into those that can issue now and those that cannot.
-    pub fn review(&mut self, is_held: &dyn Fn(NodeId) -> bool) {
-        let mut index = 0;
-        while index < self.waiting.len() && self.ready.len() < READY_LIMIT {
-            if is_held(self.waiting[index]) { index += 1 } else { self.ready.push(self.waiting.swap_remove(index)) }
+    /// Admits waiting nodes as there is room.
+    pub fn review(&mut self) {
+        while !self.waiting.is_empty() && self.ready.len() < READY_LIMIT {
+            self.ready.push(self.waiting.swap_remove(0));
         }
     }
 
