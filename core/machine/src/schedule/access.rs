@@ -13,7 +13,7 @@ pub struct Access {
 }
 
 /// The uses that have this role. An image's further addresses are not listed.
-pub fn uses_with(inst: &Inst, role: Role) -> impl Iterator<Item = &Operand> {
+fn uses_with(inst: &Inst, role: Role) -> impl Iterator<Item = &Operand> {
     let specs = inst.op().map_or(&[][..], |op| op.info().operands).iter().filter(|spec| !spec.is_written());
     inst.uses.iter().zip(specs).filter(move |(_, spec)| spec.role == role).map(|(operand, _)| operand)
 }

@@ -12,7 +12,6 @@ pub mod pressure;
 
 mod zone;
 
-pub use access::uses_with;
 pub use model::Model;
 
 use wavelens_isa::op;
