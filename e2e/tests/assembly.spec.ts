@@ -20,7 +20,7 @@ test("a wait that was typed is explained, and the code can be seen as written", 
   await page.getByLabel("Mended").uncheck();
   await expect(app.lines("a", "inserted")).toHaveCount(0);
   await app.lines("a", "v3, v3, v5").click();
-  await expect(app.inspector).toContainText("may still be loading");
+  await expect(app.inspector).toContainText("stale read");
 });
 
 test("the table gives the verdict on every target that has the instructions", async ({ app, page }) => {

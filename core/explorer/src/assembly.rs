@@ -35,10 +35,6 @@ impl Assembled {
         Machine { function: &self.function, target: &self.target, options: self.options }
     }
 
-    pub fn assembly(&self) -> &Assembly {
-        &self.assembly
-    }
-
     pub fn listing(&self) -> Rc<Listing> {
         let Self { function, target, review, .. } = self;
         let (layout, narrator) = (Layout::of(function), Narrator::new(function, target));

@@ -50,7 +50,21 @@ impl Explorer {
         }
     }
 
-    /// The function with this index, with what is switched off and what that breaks.
+    /// With what is switched off, and what that breaks.
+    pub(crate) fn shown_listing(
+        &mut self,
+        job: &Job,
+        unit: &Unit,
+        built: &Built,
+        side: Side,
+        index: u32,
+    ) -> Rc<Listing> {
+        let listing = self.listing(unit, built);
+        let off = job.off.iter().filter(|place| (place.side, place.function) == (side, index));
+        let off: Vec<_> = off.map(|place| place.line).collect();
+        unit.machine().and_then(|machine| reasons::broken(&listing, machine, &off)).map_or(listing, Rc::new)
+    }
+
     pub(crate) fn function(
         &mut self,
         job: &Job,
@@ -59,11 +73,8 @@ impl Explorer {
         index: u32,
     ) -> Function {
         let listings = Side::BOTH.map(|side| {
-            let Some(unit) = units[side.index()] else { return Rc::default() };
-            let listing = self.listing(unit, &built[side.index()]);
-            let off = job.off.iter().filter(|place| (place.side, place.function) == (side, index));
-            let off: Vec<_> = off.map(|place| place.line).collect();
-            unit.machine().and_then(|machine| reasons::broken(&listing, machine, &off)).map_or(listing, Rc::new)
+            let shown = |unit| self.shown_listing(job, unit, &built[side.index()], side, index);
+            units[side.index()].map(shown).unwrap_or_default()
         });
         let key = listings.each_ref().map(|listing| Rc::as_ptr(listing).addr());
         let diff = self.diffs.get(key, || {

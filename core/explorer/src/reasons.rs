@@ -68,7 +68,9 @@ pub(crate) fn broken(listing: &Listing, machine: Machine, off: &[u32]) -> Option
     }
     let layout = Layout::of(machine.function);
     let mut rest = layout.without_lines_off(&listing);
-    let faults = hazard::review(&mut rest, &target, machine.options).faults;
+    let hazard::Review { mut faults, warnings, .. } = hazard::review(&mut rest, &target, machine.options);
+    // A priority sequence that stops short is only a warning in a user's code, but here it is what was asked about.
+    faults.extend(warnings.into_iter().filter(|warning| warning.rule.family() == hazard::Family::Priority));
     mark_faults(&mut listing.lines, &layout, &Narrator::new(machine.function, &target), &faults);
     Some(listing)
 }

@@ -75,8 +75,8 @@ fn Breakage(ViewProps { store, shown }: &ViewProps) -> Html {
     }
     html! {
         <div class="outcome fault">
-            { for faults.into_iter().map(|fault| reason(store, shown, place, fault)) }
             <p>{ inline(&simulated) }{ " " }{ button("See it in the timeline", store.adjust(|state| state.view = View::Timeline)) }</p>
+            { for faults.into_iter().map(|fault| reason(store, shown, place, fault)) }
         </div>
     }
 }
@@ -133,7 +133,7 @@ pub fn Inspector(ViewProps { store, shown }: &ViewProps) -> Html {
             <>
                 { heading(store, shown, place, line) }
                 if line.off || !line.faults.is_empty() { <Breakage store={store.clone()} shown={shown.clone()} /> }
-                { for line.reasons.iter().map(|why| reason(store, shown, place, why)) }
+                { for line.reasons.iter().filter(|_| !line.off).map(|why| reason(store, shown, place, why)) }
                 { described.current().map(|described| terms(described)) }
             </>
         },

@@ -1,9 +1,9 @@
 //! The choice of one function and one column, for the views that show no more.
 
 use crate::app::Shown;
-use crate::components::widgets::{Select, option};
+use crate::components::widgets::{Select, checkbox, option};
 use crate::model::{Action, Store};
-use wavelens_protocol::state::Side;
+use wavelens_protocol::state::{Language, Side};
 use yew::prelude::*;
 
 pub fn subject(store: &Store, shown: &Shown) -> (Side, u32) {
@@ -31,6 +31,13 @@ pub fn pickers(store: &Store, shown: &Shown) -> Html {
         <>
             <div class="segments" role="group" aria-label="Column">{ for Side::BOTH.map(choice) }</div>
             if shown.functions.len() > 1 { { function_picker(store, shown) } }
+            { mended_switch(store, shown) }
         </>
     }
+}
+
+/// For assembly: whether the views show it made right or as written.
+pub fn mended_switch(store: &Store, shown: &Shown) -> Option<Html> {
+    let switch = || checkbox("Mended", !store.state.job.as_written, store.rejob(|job| job.as_written ^= true));
+    (shown.comparison.language == Language::Assembly).then(switch)
 }

@@ -28,11 +28,19 @@ struct PlayerProps {
 /// The registers that were written most recently, up to this step.
 fn registers(run: &Run, at: usize) -> Vec<Term> {
     let mut latest = Vec::<Term>::new();
-    for write in run.steps[..=at].iter().rev().flat_map(|step| &step.writes) {
+    let is_loading = |step: u32| {
+        let mut operations = run.counters.iter().flat_map(|counter| &counter.operations);
+        operations.any(|steps| steps.start == step && steps.contains(&(at as u32)))
+    };
+    for (step, write) in (0..=at).rev().flat_map(|step| run.steps[step].writes.iter().map(move |write| (step, write))) {
         if latest.len() == SHOWN_REGISTERS {
             break;
         } else if latest.iter().all(|known| known.name != write.name) {
-            latest.push(write.clone());
+            latest.push(if is_loading(step as u32) {
+                Term::new(&write.name, "still being loaded")
+            } else {
+                write.clone()
+            });
         }
     }
     latest

@@ -47,9 +47,7 @@ pub fn Toolbar(ViewProps { store, shown }: &ViewProps) -> Html {
                 if language == Language::Spirv || state.job.show_ir {
                     { checkbox("Show IR", state.job.show_ir, store.rejob(|job| job.show_ir ^= true)) }
                 }
-                if language == Language::Assembly {
-                    { checkbox("Mended", !state.job.as_written, store.rejob(|job| job.as_written ^= true)) }
-                }
+                { super::subject::mended_switch(store, shown) }
                 { checkbox("Differences only", state.differences_only, store.adjust(|state| state.differences_only ^= true)) }
             </div>
             if shown.comparison.notes.iter().any(|notes| !notes.is_empty()) {
