@@ -100,7 +100,7 @@ impl Explorer {
         }
         let compiler = parsed.compiler((flags.target(Some(&parsed.module))?.0, flags.options));
         let compiled = compiler.compile_cached(&parsed.text, &mut self.code);
-        crate::compiled::full_text(&compiler, &compiled, flags.explain)
+        Ok(compiler.listing(&compiled, flags.explain))
     }
 
     fn markdown(&mut self, job: &Job) -> Result<String, String> {

@@ -5,6 +5,7 @@ use crate::layout::Layout;
 use crate::{Explorer, Flags, shader_inputs};
 use std::rc::Rc;
 use wavelens_codegen::{Code, Compat, Compiled, Compiler, Options};
+use wavelens_hazard::Narrator;
 use wavelens_ir::{Module, Span};
 use wavelens_isa::{Printer, Target};
 use wavelens_protocol::listing::{Kind, Line, Listing, Problem, Resources};
@@ -109,7 +110,7 @@ pub(crate) fn listing(code: &Code, compiled: &Compiled, parsed: &Parsed, options
             line.source = first..first + count as u32;
         }
     }
-    crate::reasons::of_compiled(code, &layout, &mut lines);
+    crate::reasons::explain(&mut lines, &layout, &Narrator::new(&code.function, &code.target), &code.reasons);
     let used = &code.resources;
     let resources = Resources {
         vgprs: used.vgprs,
@@ -121,8 +122,4 @@ pub(crate) fn listing(code: &Code, compiled: &Compiled, parsed: &Parsed, options
         registers: code.ps_inputs.map(shader_inputs::decode).unwrap_or_default(),
     };
     Listing { lines, resources: Some(resources) }
-}
-
-pub(crate) fn full_text(_: &Compiler, _: &[Compiled], _: bool) -> Result<String, String> {
-    Err("There is no listing yet.".into())
 }

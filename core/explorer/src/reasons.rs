@@ -2,7 +2,6 @@
 
 use crate::layout::{Layout, Machine};
 use crate::{catalog, causes};
-use wavelens_codegen::Code;
 use wavelens_hazard::{self as hazard, Narrator, Rule};
 use wavelens_isa::{Feature, PROCESSORS, Processor, Target};
 use wavelens_protocol::listing::{Line, Listing, Reason, Term};
@@ -43,10 +42,6 @@ pub(crate) fn mark_faults(lines: &mut [Line], layout: &Layout, narrator: &Narrat
             lines[at as usize].faults.push(in_words(fault, narrator, layout));
         }
     }
-}
-
-pub(crate) fn of_compiled(code: &Code, layout: &Layout, lines: &mut [Line]) {
-    explain(lines, layout, &Narrator::new(&code.function, &code.target), &[]);
 }
 
 /// The chip as it is: a workaround that is switched off leaves its fault in the hardware.
