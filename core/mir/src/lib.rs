@@ -14,6 +14,7 @@ mod opcode;
 mod operand;
 mod print;
 mod reg;
+mod slots;
 
 pub use function::{Block, BlockId, Edge, Function, InstId, Place, Probability, VRegInfo};
 pub use info::{

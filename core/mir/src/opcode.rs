@@ -146,6 +146,8 @@ pub enum Early {
     ElementWrite,
     /// `mask = mask` that is read lane by lane.
     InverseBallot,
+    /// Traps, and halts the wave where the trap is ignored.
+    SimulatedTrap,
 }
 
 impl From<Op> for Opcode {

@@ -1,0 +1,141 @@
+//! Units: the pieces of machine code that the scheduler orders, joined by temporary registers.
+
+use smallvec::SmallVec;
+use wavelens_isa::{Accepts, Target};
+use wavelens_mir::{Class, Inst, OpClass, Opcode, Operand, VReg};
+
+use crate::dag::{N, V};
+
+/// The register number of the first temporary. Those of the graph's nodes come first.
+const FIRST_TEMP: u32 = 1 << 28;
+
+pub fn temp_index(operand: &Operand) -> Option<usize> {
+    Some(operand.vreg()?.0.checked_sub(FIRST_TEMP)? as usize)
+}
+
+impl From<V<'_>> for Operand {
+    fn from(mut v: V) -> Operand {
+        while matches!(v.op(), N::Bitcast | N::AssertZext(_) | N::AssertSext(_)) {
+            v = v.arg(0);
+        }
+        VReg(FIRST_TEMP + v.id).into()
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// Names a register that is already set; emits nothing.
+    Input,
+    /// Takes a part of a register.
+    Part,
+    /// Hands a value to other blocks.
+    Export,
+    /// A scalar comparison, whose result is SCC.
+    SetsScc,
+    Terminator,
+}
+
+#[derive(Clone, Default)]
+pub struct Unit {
+    pub insts: SmallVec<[Inst; 1]>,
+    pub role: Role,
+    pub order: u32,
+    /// Reads of an epoch have an even phase, and its writes the next.
+    pub phase: Option<u32>,
+    /// Stays though nothing uses it.
+    pub is_kept: bool,
+    /// The condition that it reads from SCC.
+    pub condition: Option<Operand>,
+}
+
+impl Unit {
+    pub fn of(insts: impl IntoIterator<Item = Inst>) -> Unit {
+        Unit { insts: insts.into_iter().collect(), ..Unit::default() }
+    }
+
+    /// The temporaries that it reads, in order.
+    pub fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.condition.iter().chain(self.insts.iter().flat_map(Inst::all_uses)).filter_map(temp_index)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Temp {
+    pub class: Class,
+    pub unit: u32,
+    pub alias: Option<Operand>,
+    pub is_needed: bool,
+    /// The earliest user that cares wants it in a VGPR.
+    pub wants_vector: bool,
+}
+
+const UNSET: Temp = Temp { class: Class::S32, unit: 0, alias: None, is_needed: false, wants_vector: false };
+
+pub struct Units {
+    pub list: Vec<Unit>,
+    pub temps: Vec<Temp>,
+}
+
+impl Units {
+    pub fn new(nodes: u32) -> Units {
+        let mut temps = Vec::with_capacity(2 * nodes as usize);
+        temps.resize(nodes as usize, UNSET);
+        Units { list: Vec::with_capacity(nodes as usize), temps }
+    }
+
+    pub fn new_temp(&mut self, class: Class) -> Operand {
+        self.temps.push(Temp { class, ..UNSET });
+        VReg(FIRST_TEMP + self.temps.len() as u32 - 1).into()
+    }
+
+    pub fn push(&mut self, unit: Unit, target: &Target) {
+        unit.inputs().for_each(|temp| self.temps[temp].is_needed = true);
+        for inst in &unit.insts {
+            inst.defs.iter().filter_map(temp_index).for_each(|temp| self.temps[temp].unit = self.list.len() as u32);
+            for (index, operand) in inst.uses.iter().enumerate() {
+                if let Some((temp, wants_vector)) = temp_index(operand).zip(self.wants_vector(inst, index, target)) {
+                    self.temps[temp].wants_vector = wants_vector;
+                }
+            }
+        }
+        self.list.push(unit);
+    }
+
+    /// `None` if either kind of register will do.
+    fn wants_vector(&self, inst: &Inst, index: usize, target: &Target) -> Option<bool> {
+        let Some(slot) = inst.slot(index, target) else {
+            return Some(match (inst.opcode, inst.defs.first()) {
+                (Opcode::RegSequence, Some(def)) => self.temps[temp_index(def)?].class.is_vector(),
+                (Opcode::Copy, Some(def)) => def.phys().is_some_and(|reg| reg.class().is_vector()),
+                (Opcode::Early(_), _) => return None,
+                _ => false,
+            });
+        };
+        let is_source = slot.accepts.contains(Accepts::SGPR | Accepts::VGPR) && !inst.takes_half(&slot, target);
+        let commutes = index == 1 && inst.is(OpClass::VALU) && inst.op().is_some_and(|op| op.commuted().is_some());
+        (!is_source && !(commutes && slot.ty.bits() > 16)).then(|| slot.accepts.contains(Accepts::VGPR))
+    }
+
+    /// Lets a shared unit stand as early as its earliest reason.
+    pub fn hoist(&mut self, result: Operand, order: u32) {
+        if let Some(temp) = temp_index(&result) {
+            let unit = &mut self.list[self.temps[temp].unit as usize];
+            unit.order = unit.order.min(order);
+        }
+    }
+
+    /// Replaces each node's name by the temporary that holds its value.
+    pub fn resolved(mut self) -> Units {
+        let resolve = |operand: &mut Operand| {
+            while let Some(alias) = temp_index(operand).and_then(|temp| self.temps[temp].alias?.reg()) {
+                operand.substitute(alias, wavelens_mir::Sub::WHOLE);
+            }
+        };
+        for unit in &mut self.list {
+            unit.condition.iter_mut().chain(unit.insts.iter_mut().flat_map(Inst::all_uses_mut)).for_each(resolve);
+        }
+        self
+    }
+}
