@@ -1,0 +1,189 @@
+//! Lets an instruction use the result of an equal one that dominates it.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+use smallvec::SmallVec;
+use wavelens_mir::analysis::{Dominators, Loops, block_frequencies};
+use wavelens_mir::{BlockId, Function, Inst, InstId, Opcode, Operand, Special, VReg};
+
+use crate::graph::Graph;
+use crate::motion::*;
+use crate::operands::commute;
+
+/// How far apart two instructions that read a changing register may be.
+const MAX_DISTANCE: usize = 6;
+
+struct Sharing<'f> {
+    g: Graph<'f>,
+    dominators: Dominators,
+    changing: Special,
+    seen: FxHashMap<u64, SmallVec<[InstId; 2]>>,
+}
+
+fn hash_of(inst: &Inst) -> u64 {
+    let mut hasher = FxHasher::default();
+    (inst.opcode, &inst.uses[..], inst.modifiers.offset).hash(&mut hasher);
+    hasher.finish()
+}
+
+fn are_equal(a: &Inst, b: &Inst) -> bool {
+    (a.opcode, a.encoding, &a.uses, &a.implicit, a.defs.len()) == (b.opcode, b.encoding, &b.uses, &b.implicit, b.defs.len()) && a.modifiers == b.modifiers
+}
+
+fn is_candidate(inst: &Inst) -> bool {
+    !matches!(inst.opcode, Opcode::Copy | Opcode::ImplicitDef) && is_pure(inst)
+}
+
+pub fn share(f: &mut Function) {
+    let mut sharing = Sharing { dominators: Dominators::new(f), changing: written_specials(f), g: Graph::new(f), seen: FxHashMap::default() };
+    let (mut order, mut pending) = (Vec::new(), vec![sharing.g.entry()]);
+    while let Some(block) = pending.pop() {
+        order.push(block);
+        pending.extend(sharing.dominators.children(block));
+    }
+    if order.len() > 2 {
+        sharing.hoist_repeats(&order);
+    }
+    for block in order {
+        for id in sharing.g.inst_list(block) {
+            if !sharing.g.is_removed(id) && is_candidate(&sharing.g[id]) {
+                sharing.visit(id);
+            }
+        }
+    }
+}
+
+impl Sharing<'_> {
+    fn find(&mut self, id: InstId) -> Option<InstId> {
+        let (g, home) = (&self.g, self.g.block_of(id));
+        let known = self.seen.get_mut(&hash_of(&g[id]))?;
+        // Blocks come in dominator order, so one that is out of scope stays so.
+        while known.pop_if(|other| g.is_removed(*other) || !self.dominators.dominates(g.block_of(*other), home)).is_some() {}
+        known.iter().rev().take(8).copied().find(|&other| !g.is_removed(other) && are_equal(&g[other], &g[id]) && self.dominators.dominates(g.block_of(other), home))
+    }
+
+    fn visit(&mut self, id: InstId) {
+        let mut found = self.find(id);
+        if found.is_none() && self.read_through_copies(id) {
+            found = self.find(id);
+        }
+        if found.is_none() && commute(&mut self.g, id) {
+            found = self.find(id);
+            if found.is_none() {
+                commute(&mut self.g, id);
+            }
+        }
+        match found.filter(|&earlier| self.can_share(earlier, id)) {
+            Some(earlier) => {
+                let g = &mut self.g;
+                let (flags, defs) = (g[id].flags, g[id].defs.clone());
+                g[earlier].flags &= flags;
+                g.remove(id);
+                for (old, new) in defs.iter().zip(g[earlier].defs.clone()) {
+                    old.vreg().into_iter().for_each(|old| g.replace_uses(old, new.plain()));
+                }
+            }
+            None => self.seen.entry(hash_of(&self.g[id])).or_default().push(id),
+        }
+    }
+
+    fn read_through_copies(&mut self, id: InstId) -> bool {
+        let (g, mut has_changed) = (&mut self.g, false);
+        for index in 0..g[id].uses.len() {
+            let Some((reg, copy)) = g[id].uses[index].vreg().and_then(|reg| Some((reg, g.def(reg).filter(|&def| g[def].is_copy())?))) else { continue };
+            let Some(source) = g[copy].uses[0].vreg().filter(|_| g[copy].uses[0].sub().is_whole()) else { continue };
+            let Some(class) = g[source].class.common(g[reg].class) else { continue };
+            g[source].class = class;
+            g[id].uses[index].substitute(source.into(), wavelens_mir::Sub::WHOLE);
+            g.note(id);
+            if g.is_unused(reg) {
+                g.remove(copy);
+            }
+            has_changed = true;
+        }
+        has_changed
+    }
+
+    fn can_share(&self, earlier: InstId, id: InstId) -> bool {
+        let (g, inst) = (&self.g, &self.g[id]);
+        let (from, home) = (g.block_of(earlier), g.block_of(id));
+        let lanes = if depends_on_lanes(g, inst) { Special::EXEC } else { Special::empty() };
+        let inputs = (special_inputs(inst) | lanes) & self.changing;
+        if is_convergent(inst) && from != home || (is_pinned(inst) || !inputs.is_empty()) && !self.still_holds(earlier, id, inputs) {
+            return false;
+        }
+        inst.defs.iter().zip(&g[earlier].defs).all(|(old, new)| match (old.vreg(), new.vreg()) {
+            (Some(old), Some(new)) => g[old].class.common(g[new].class).is_some() && self.is_worthwhile(new, from, old, id),
+            _ => old.value == new.value,
+        })
+    }
+
+    /// Whether the physical registers that two equal instructions touch stay as they are between them.
+    fn still_holds(&self, earlier: InstId, id: InstId, inputs: Special) -> bool {
+        let (g, inst) = (&self.g, &self.g[id]);
+        let (from, home) = (g.block_of(earlier), g.block_of(id));
+        let outputs = if is_pinned(inst) { inst.writes() } else { Special::empty() };
+        let named: SmallVec<[_; 2]> = inst.operands().filter_map(Operand::phys).collect();
+        if inputs.intersects(inst.writes()) || from != home && (g[home].predecessors[..] != [from] || is_pinned(inst)) {
+            return false;
+        }
+        let disturbs = |other: &Inst| {
+            let written = other.all_defs().filter_map(Operand::phys).fold(other.writes(), |all, reg| all | reg.special());
+            other.is_call() || written.intersects(inputs | outputs) || named.iter().any(|&reg| other.writes_reg(reg))
+        };
+        let between = g.following(earlier).chain(g.insts(home).filter(|_| from != home));
+        between.take(MAX_DISTANCE).find(|&other| other == id || disturbs(&g[other])) == Some(id)
+    }
+
+    /// Sharing makes a register live longer, which a cheap instruction is not worth.
+    fn is_worthwhile(&self, kept: VReg, from: BlockId, dropped: VReg, id: InstId) -> bool {
+        let (g, inst, home) = (&self.g, &self.g[id], self.g.block_of(id));
+        if g.each_user(dropped).all(|user| g[user].reads_reg(kept)) {
+            return true;
+        }
+        let is_far = from != home && !g.has_edge(from, home);
+        let is_only_copied = !inst.uses.iter().any(|operand| operand.vreg().is_some()) && g.each_user(dropped).all(|user| g[user].is_copy());
+        if is_cheap(inst) && is_far || is_only_copied {
+            return false;
+        }
+        g.each_user(kept).any(|user| g.block_of(user) == home) || g.each_user(kept).all(|user| g[user].opcode != Opcode::Phi)
+    }
+
+    /// An instruction that is repeated on some paths moves up to where it dominates both.
+    fn hoist_repeats(&mut self, order: &[BlockId]) {
+        let mut first: FxHashMap<u64, BlockId> = FxHashMap::default();
+        let mut frequencies = None;
+        for id in order.iter().flat_map(|&block| self.g.insts(block)).collect::<Vec<_>>() {
+            let (g, inst, home) = (&self.g, &self.g[id], self.g.block_of(id));
+            let is_free = inst.defs.len() == 1 && inst.writes().is_empty() && inst.reads().is_empty() && !inst.may_load() && !is_pinned(inst);
+            if !is_free || !is_candidate(inst) || is_cheap(inst) || is_convergent(inst) || !special_inputs(inst).is_empty() {
+                continue;
+            }
+            let other = first.entry(hash_of(inst)).or_insert(home);
+            let Some(top) = self.dominators.common(home, *other).filter(|&top| top != *other && top != home) else { continue };
+            let frequencies = frequencies.get_or_insert_with(|| block_frequencies(g, &Loops::of(g)));
+            let is_available = |reg| g.def(reg).is_some_and(|def| self.dominators.dominates(g.block_of(def), top) && !g[def].is_terminator());
+            let is_cheaper = frequencies[top.index()] <= frequencies[home.index()] + frequencies[other.index()];
+            if !is_cheaper || !(reaches(g, *other, home) || reaches(g, home, *other)) || !inst.uses.iter().filter_map(Operand::vreg).all(is_available) {
+                continue;
+            }
+            let (mut copy, place) = (inst.clone(), g.before_terminators(top));
+            let Some(class) = g.operand_class(&copy.defs[0]) else { continue };
+            copy.defs[0] = self.g.new_vreg(class).into();
+            self.g.add(place, copy);
+            *other = top;
+        }
+    }
+}
+
+fn reaches(f: &Function, from: BlockId, to: BlockId) -> bool {
+    const MAX_BLOCKS: usize = 32;
+    let (mut found, mut done) = (vec![from], 0);
+    while done < found.len().min(MAX_BLOCKS) && !found.contains(&to) {
+        let new: SmallVec<[BlockId; 2]> = f.successors(found[done]).filter(|next| !found.contains(next)).collect();
+        found.extend(new);
+        done += 1;
+    }
+    done == MAX_BLOCKS || found.contains(&to)
+}

@@ -1,0 +1,85 @@
+//! Moves what a loop computes the same way each time to before the loop.
+
+use wavelens_mir::analysis::{Dominators, LoopId, Loops};
+use wavelens_mir::{BlockId, Function, InstId, Opcode, Operand, Place, Special, VReg};
+
+use crate::graph::{Graph, reads_scc};
+use crate::motion::*;
+
+struct Hoister<'f> {
+    g: Graph<'f>,
+    dominators: Dominators,
+    loops: Loops,
+    changing: Special,
+}
+
+pub fn hoist(f: &mut Function) {
+    if f.block_capacity() == 1 {
+        return;
+    }
+    let dominators = Dominators::new(f);
+    let loops = Loops::new(f, &dominators);
+    if loops.is_empty() {
+        return;
+    }
+    let mut hoister = Hoister { dominators, loops, changing: written_specials(f), g: Graph::new(f) };
+    let mut pending = vec![hoister.g.entry()];
+    while let Some(block) = pending.pop() {
+        pending.extend(hoister.dominators.children(block));
+        let mut nest: Vec<LoopId> = std::iter::successors(hoister.loops.innermost(block), |&id| hoister.loops[id].parent).collect();
+        nest.reverse();
+        for id in if nest.is_empty() { Vec::new() } else { hoister.g.inst_list(block) } {
+            let target = nest.iter().find_map(|&around| hoister.preheader(around).filter(|_| hoister.should_leave(id, around)));
+            if let Some(target) = target {
+                hoister.g.move_to(id, hoister.g.before_terminators(target));
+            }
+        }
+    }
+}
+
+impl Hoister<'_> {
+    fn preheader(&self, id: LoopId) -> Option<BlockId> {
+        let g = &self.g;
+        let block = self.loops.predecessor(g, id).filter(|&block| g.successors(block).len() == 1)?;
+        Some(block).filter(|_| !matches!(g.before_terminators(block), Place::Before(first) if reads_scc(&g[first])))
+    }
+
+    fn is_inside(&self, id: InstId, around: LoopId) -> bool {
+        self.loops.contains(around, self.g.block_of(id))
+    }
+
+    fn should_leave(&self, id: InstId, around: LoopId) -> bool {
+        let (g, inst) = (&self.g, &self.g[id]);
+        let is_outside = |reg: VReg| g.def(reg).is_none_or(|def| !self.is_inside(def, around));
+        if !inst.all_uses().filter_map(Operand::vreg).all(is_outside) || !is_pure(inst) || is_convergent(inst) || is_pinned(inst) {
+            return false;
+        }
+        if special_inputs(inst).intersects(self.changing) || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC) {
+            return false;
+        }
+        let Some(result) = inst.result() else { return false };
+        match inst.opcode {
+            Opcode::ImplicitDef => true,
+            _ if inst.may_load() => self.always_runs(id, around),
+            _ if !is_cheap(inst) => true,
+            _ if self.feeds_phi(result, around) => false,
+            _ => inst.is_move() || self.always_runs(id, around) && g.each_user(result).any(|user| self.is_inside(user, around)),
+        }
+    }
+
+    fn always_runs(&self, id: InstId, around: LoopId) -> bool {
+        let (g, home) = (&self.g, self.g.block_of(id));
+        let leaves = |&&block: &&BlockId| g.successors(block).any(|to| !self.loops.contains(around, to));
+        home == self.loops[around].header || self.loops[around].blocks.iter().filter(leaves).all(|&exit| self.dominators.dominates(home, exit))
+    }
+
+    /// A value that a phi takes would have to be copied in the loop anyway.
+    fn feeds_phi(&self, reg: VReg, around: LoopId) -> bool {
+        let g = &self.g;
+        g.each_user(reg).any(|user| match g[user].opcode {
+            Opcode::Phi => self.is_inside(user, around) || g[g.block_of(user)].predecessors.iter().any(|&from| self.loops.contains(around, from)),
+            Opcode::Copy => self.is_inside(user, around) && g[user].result().is_some_and(|copy| self.feeds_phi(copy, around)),
+            _ => false,
+        })
+    }
+}
