@@ -1,7 +1,9 @@
 //! Writes scheduled units into a machine block, giving temporaries their registers.
 
 use wavelens_isa::{Accepts, OperandSpec, Role as Use};
-use wavelens_mir::{Bank, BlockId, Class, Constraints, Function, Inst, OpClass, Opcode, Operand, Phys, Span, Sub, VReg};
+use wavelens_mir::{
+    Bank, BlockId, Class, Constraints, Function, Inst, OpClass, Opcode, Operand, Phys, Span, Sub, VReg,
+};
 
 use crate::isel::{Role, Units, temp_index};
 use crate::{Error, Spans};
@@ -28,7 +30,9 @@ pub fn run(f: &mut Function, block: BlockId, units: Units, order: &[u32], spans:
         let unit = &e.units.list[id as usize];
         repeats[id as usize] += 1;
         unit.insts.iter().flat_map(Inst::all_uses).filter_map(temp_index).for_each(|temp| e.is_read[temp] = true);
-        if unit.role == Role::Export && let Some(temp) = temp_index(&unit.insts[0].uses[0]) {
+        if unit.role == Role::Export
+            && let Some(temp) = temp_index(&unit.insts[0].uses[0])
+        {
             e.exported[temp] = e.exported[temp].or(unit.insts[0].result());
         }
     }
@@ -115,10 +119,13 @@ impl Emitter<'_> {
             return;
         }
         let Some(slot) = inst.slot(index, &target) else { return };
-        let takes_half = inst.takes_half(&slot, &target) || class == Class::V16 && slot.role == Use::Data && inst.memory.iter().any(|memory| memory.size < 4);
+        let takes_half = inst.takes_half(&slot, &target)
+            || class == Class::V16 && slot.role == Use::Data && inst.memory.iter().any(|memory| memory.size < 4);
         let halves = if takes_half { 1 } else { class.halves.max(2) };
         let bank = match class.bank {
-            _ if operand.is_tied() => inst.defs.first().and_then(|def| self.f.operand_class(def)).map_or(Bank::Vgpr, |def| def.bank),
+            _ if operand.is_tied() => {
+                inst.defs.first().and_then(|def| self.f.operand_class(def)).map_or(Bank::Vgpr, |def| def.bank)
+            }
             bank => accepted_bank(&slot, bank),
         };
         let wanted = match bank {

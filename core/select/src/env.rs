@@ -80,7 +80,8 @@ impl Env {
 
     /// Whether a multiply-add with two roundings exists and may be used.
     pub fn has_mad(&self, ty: Ty) -> bool {
-        self.flushes(ty) && (ty == F32 && self.has(Feature::MadMacF32Insts) || ty == F16 && matches!(self.generation, 8 | 9))
+        self.flushes(ty)
+            && (ty == F32 && self.has(Feature::MadMacF32Insts) || ty == F16 && matches!(self.generation, 8 | 9))
     }
 
     /// Whether a fused multiply-add beats a multiplication and an addition.

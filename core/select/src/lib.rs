@@ -31,7 +31,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { opt_level: 2, global_isel: false, new_reg_bank_select: false, infer_inputs: false, readlane_m0: false }
+        Options {
+            opt_level: 2,
+            global_isel: false,
+            new_reg_bank_select: false,
+            infer_inputs: false,
+            readlane_m0: false,
+        }
     }
 }
 

@@ -28,7 +28,9 @@ fn hash_of(inst: &Inst) -> u64 {
 }
 
 fn are_equal(a: &Inst, b: &Inst) -> bool {
-    (a.opcode, a.encoding, &a.uses, &a.implicit, a.defs.len()) == (b.opcode, b.encoding, &b.uses, &b.implicit, b.defs.len()) && a.modifiers == b.modifiers
+    (a.opcode, a.encoding, &a.uses, &a.implicit, a.defs.len())
+        == (b.opcode, b.encoding, &b.uses, &b.implicit, b.defs.len())
+        && a.modifiers == b.modifiers
 }
 
 fn is_candidate(inst: &Inst) -> bool {
@@ -36,7 +38,12 @@ fn is_candidate(inst: &Inst) -> bool {
 }
 
 pub fn share(f: &mut Function) {
-    let mut sharing = Sharing { dominators: Dominators::new(f), changing: written_specials(f), g: Graph::new(f), seen: FxHashMap::default() };
+    let mut sharing = Sharing {
+        dominators: Dominators::new(f),
+        changing: written_specials(f),
+        g: Graph::new(f),
+        seen: FxHashMap::default(),
+    };
     let (mut order, mut pending) = (Vec::new(), vec![sharing.g.entry()]);
     while let Some(block) = pending.pop() {
         order.push(block);
@@ -59,8 +66,15 @@ impl Sharing<'_> {
         let (g, home) = (&self.g, self.g.block_of(id));
         let known = self.seen.get_mut(&hash_of(&g[id]))?;
         // Blocks come in dominator order, so one that is out of scope stays so.
-        while known.pop_if(|other| g.is_removed(*other) || !self.dominators.dominates(g.block_of(*other), home)).is_some() {}
-        known.iter().rev().take(8).copied().find(|&other| !g.is_removed(other) && are_equal(&g[other], &g[id]) && self.dominators.dominates(g.block_of(other), home))
+        while known
+            .last()
+            .is_some_and(|&other| g.is_removed(other) || !self.dominators.dominates(g.block_of(other), home))
+        {
+            known.pop();
+        }
+        known.iter().rev().take(8).copied().find(|&other| {
+            !g.is_removed(other) && are_equal(&g[other], &g[id]) && self.dominators.dominates(g.block_of(other), home)
+        })
     }
 
     fn visit(&mut self, id: InstId) {
@@ -91,7 +105,11 @@ impl Sharing<'_> {
     fn read_through_copies(&mut self, id: InstId) -> bool {
         let (g, mut has_changed) = (&mut self.g, false);
         for index in 0..g[id].uses.len() {
-            let Some((reg, copy)) = g[id].uses[index].vreg().and_then(|reg| Some((reg, g.def(reg).filter(|&def| g[def].is_copy())?))) else { continue };
+            let Some((reg, copy)) =
+                g[id].uses[index].vreg().and_then(|reg| Some((reg, g.def(reg).filter(|&def| g[def].is_copy())?)))
+            else {
+                continue;
+            };
             let Some(source) = g[copy].uses[0].vreg().filter(|_| g[copy].uses[0].sub().is_whole()) else { continue };
             let Some(class) = g[source].class.common(g[reg].class) else { continue };
             g[source].class = class;
@@ -110,11 +128,15 @@ impl Sharing<'_> {
         let (from, home) = (g.block_of(earlier), g.block_of(id));
         let lanes = if depends_on_lanes(g, inst) { Special::EXEC } else { Special::empty() };
         let inputs = (special_inputs(inst) | lanes) & self.changing;
-        if is_convergent(inst) && from != home || (is_pinned(inst) || !inputs.is_empty()) && !self.still_holds(earlier, id, inputs) {
+        if is_convergent(inst) && from != home
+            || (is_pinned(inst) || !inputs.is_empty()) && !self.still_holds(earlier, id, inputs)
+        {
             return false;
         }
         inst.defs.iter().zip(&g[earlier].defs).all(|(old, new)| match (old.vreg(), new.vreg()) {
-            (Some(old), Some(new)) => g[old].class.common(g[new].class).is_some() && self.is_worthwhile(new, from, old, id),
+            (Some(old), Some(new)) => {
+                g[old].class.common(g[new].class).is_some() && self.is_worthwhile(new, from, old, id)
+            }
             _ => old.value == new.value,
         })
     }
@@ -129,7 +151,8 @@ impl Sharing<'_> {
             return false;
         }
         let disturbs = |other: &Inst| {
-            let written = other.all_defs().filter_map(Operand::phys).fold(other.writes(), |all, reg| all | reg.special());
+            let written =
+                other.all_defs().filter_map(Operand::phys).fold(other.writes(), |all, reg| all | reg.special());
             other.is_call() || written.intersects(inputs | outputs) || named.iter().any(|&reg| other.writes_reg(reg))
         };
         let between = g.following(earlier).chain(g.insts(home).filter(|_| from != home));
@@ -143,11 +166,13 @@ impl Sharing<'_> {
             return true;
         }
         let is_far = from != home && !g.has_edge(from, home);
-        let is_only_copied = !inst.uses.iter().any(|operand| operand.vreg().is_some()) && g.each_user(dropped).all(|user| g[user].is_copy());
+        let is_only_copied = !inst.uses.iter().any(|operand| operand.vreg().is_some())
+            && g.each_user(dropped).all(|user| g[user].is_copy());
         if is_cheap(inst) && is_far || is_only_copied {
             return false;
         }
-        g.each_user(kept).any(|user| g.block_of(user) == home) || g.each_user(kept).all(|user| g[user].opcode != Opcode::Phi)
+        g.each_user(kept).any(|user| g.block_of(user) == home)
+            || g.each_user(kept).all(|user| g[user].opcode != Opcode::Phi)
     }
 
     /// An instruction that is repeated on some paths moves up to where it dominates both.
@@ -156,16 +181,32 @@ impl Sharing<'_> {
         let mut frequencies = None;
         for id in order.iter().flat_map(|&block| self.g.insts(block)).collect::<Vec<_>>() {
             let (g, inst, home) = (&self.g, &self.g[id], self.g.block_of(id));
-            let is_free = inst.defs.len() == 1 && inst.writes().is_empty() && inst.reads().is_empty() && !inst.may_load() && !is_pinned(inst);
-            if !is_free || !is_candidate(inst) || is_cheap(inst) || is_convergent(inst) || !special_inputs(inst).is_empty() {
+            let is_free = inst.defs.len() == 1
+                && inst.writes().is_empty()
+                && inst.reads().is_empty()
+                && !inst.may_load()
+                && !is_pinned(inst);
+            if !is_free
+                || !is_candidate(inst)
+                || is_cheap(inst)
+                || is_convergent(inst)
+                || !special_inputs(inst).is_empty()
+            {
                 continue;
             }
             let other = first.entry(hash_of(inst)).or_insert(home);
-            let Some(top) = self.dominators.common(home, *other).filter(|&top| top != *other && top != home) else { continue };
+            let Some(top) = self.dominators.common(home, *other).filter(|&top| top != *other && top != home) else {
+                continue;
+            };
             let frequencies = frequencies.get_or_insert_with(|| block_frequencies(g, &Loops::of(g)));
-            let is_available = |reg| g.def(reg).is_some_and(|def| self.dominators.dominates(g.block_of(def), top) && !g[def].is_terminator());
+            let is_available = |reg| {
+                g.def(reg).is_some_and(|def| self.dominators.dominates(g.block_of(def), top) && !g[def].is_terminator())
+            };
             let is_cheaper = frequencies[top.index()] <= frequencies[home.index()] + frequencies[other.index()];
-            if !is_cheaper || !(reaches(g, *other, home) || reaches(g, home, *other)) || !inst.uses.iter().filter_map(Operand::vreg).all(is_available) {
+            if !is_cheaper
+                || !(reaches(g, *other, home) || reaches(g, home, *other))
+                || !inst.uses.iter().filter_map(Operand::vreg).all(is_available)
+            {
                 continue;
             }
             let (mut copy, place) = (inst.clone(), g.before_terminators(top));

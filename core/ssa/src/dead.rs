@@ -65,7 +65,10 @@ fn single_value(g: &Graph, phi: InstId) -> Option<VReg> {
     while let Some(&member) = cycle.get(done) {
         done += 1;
         for (input, _) in g[member].phi_inputs() {
-            let copied = g.source(&input).filter(|def| def.is_copy() && def.uses[0].sub().is_whole()).and_then(|def| def.uses[0].vreg());
+            let copied = g
+                .source(&input)
+                .filter(|def| def.is_copy() && def.uses[0].sub().is_whole())
+                .and_then(|def| def.uses[0].vreg());
             let reg = copied.or(input.vreg()).filter(|_| input.sub().is_whole() && cycle.len() < MAX_CYCLE)?;
             match g.def(reg)? {
                 def if g[def].opcode != Opcode::Phi => (*value.get_or_insert(reg) == reg).then_some(())?,

@@ -99,7 +99,8 @@ fn combine(g: &mut Graph, at: InstId, op: Op, a: Operand, b: Operand, class: Cla
     }
     let (compare, mask) = match op {
         op::S_ADD_I32 | op::S_SUB_I32 => {
-            let ops = if op == op::S_ADD_I32 { [op::S_ADD_U32, op::S_ADDC_U32] } else { [op::S_SUB_U32, op::S_SUBB_U32] };
+            let ops =
+                if op == op::S_ADD_I32 { [op::S_ADD_U32, op::S_ADDC_U32] } else { [op::S_SUB_U32, op::S_SUBB_U32] };
             let sum = g.compute(at, class, inst!(Opcode::Early(Early::ScalarAdd64), [], a, b));
             g.previous(at).into_iter().for_each(|id| add_scalars(g, id, ops));
             return sum;
@@ -139,8 +140,8 @@ fn reduce_uniform(g: &mut Graph, id: InstId, op: Op) {
         return g.rewrite(id, product);
     }
     let [low, high] = [0, 1].map(|index| g.half(id, value, index));
-    let [low_product, carry, high] =
-        [(op::S_MUL_I32, low), (op::S_MUL_HI_U32, low), (op::S_MUL_I32, high)].map(|(op, part)| g.compute(id, Class::S32, inst!(op, [], part, times)));
+    let [low_product, carry, high] = [(op::S_MUL_I32, low), (op::S_MUL_HI_U32, low), (op::S_MUL_I32, high)]
+        .map(|(op, part)| g.compute(id, Class::S32, inst!(op, [], part, times)));
     let high = g.compute(id, Class::S32, inst!(op::S_ADD_U32, [], carry, high));
     become_pair(g, id, [low_product, high]);
 }
@@ -163,11 +164,17 @@ fn reduce(g: &mut Graph, id: InstId, op: Op) {
         [op::S_MOV_B64, op::S_CTZ_I32_B64, op::S_BITSET0_B64, op::S_CMP_LG_U64],
     );
     let all = g.compute(id, mask, inst!(mov, [], exec));
-    let start = g.compute(id, class, inst!(if class.dwords() == 1 { op::S_MOV_B32.into() } else { Opcode::ScalarMove64 }, [], identity));
+    let start = g.compute(
+        id,
+        class,
+        inst!(if class.dwords() == 1 { op::S_MOV_B32.into() } else { Opcode::ScalarMove64 }, [], identity),
+    );
     let (top, body) = indexing::isolate_in_loop(g, id);
     let (total, lanes) = (g.new_vreg(class), g.new_vreg(mask));
     let lane = g.compute(id, Class::S32, inst!(find, [], lanes));
-    let mut read = |part| g.compute(id, Class::S32.with(wavelens_mir::Constraints::NO_M0), inst!(op::V_READLANE_B32, [], part, lane));
+    let mut read = |part| {
+        g.compute(id, Class::S32.with(wavelens_mir::Constraints::NO_M0), inst!(op::V_READLANE_B32, [], part, lane))
+    };
     let mut next = read(if class.dwords() == 1 { value } else { value.part(Sub::SUB0) });
     if class.dwords() == 2 {
         let high = read(value.part(Sub::SUB1));
@@ -214,7 +221,9 @@ fn simulate_trap(g: &mut Graph, id: InstId) {
         inst!(op::S_BRANCH, [], halt),
     ];
     report.into_iter().for_each(|inst| _ = g.add(Place::End(block), inst.at(span)));
-    [inst!(op::S_SETHALT, [], 5), inst!(op::S_BRANCH, [], halt)].into_iter().for_each(|inst| _ = g.append(halt, inst.at(span)));
+    [inst!(op::S_SETHALT, [], 5), inst!(op::S_BRANCH, [], halt)]
+        .into_iter()
+        .for_each(|inst| _ = g.append(halt, inst.at(span)));
     g.add_edge(block, halt, Probability::ALWAYS);
     g.add_edge(halt, halt, Probability::ALWAYS);
 }

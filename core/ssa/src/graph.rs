@@ -97,7 +97,8 @@ impl<'f> Graph<'f> {
     }
 
     pub fn has_one_use(&self, reg: VReg) -> bool {
-        self.only_user(reg).is_some_and(|id| self[id].all_uses().filter(|operand| operand.vreg() == Some(reg)).count() == 1)
+        self.only_user(reg)
+            .is_some_and(|id| self[id].all_uses().filter(|operand| operand.vreg() == Some(reg)).count() == 1)
     }
 
     pub fn add(&mut self, place: Place, inst: Inst) -> InstId {

@@ -26,12 +26,15 @@ pub fn hoist(f: &mut Function) {
     let mut pending = vec![hoister.g.entry()];
     while let Some(block) = pending.pop() {
         pending.extend(hoister.dominators.children(block));
-        let mut nest: Vec<LoopId> = std::iter::successors(hoister.loops.innermost(block), |&id| hoister.loops[id].parent).collect();
+        let mut nest: Vec<LoopId> =
+            std::iter::successors(hoister.loops.innermost(block), |&id| hoister.loops[id].parent).collect();
         nest.reverse();
         for id in if nest.is_empty() { Vec::new() } else { hoister.g.inst_list(block) } {
-            let target = nest.iter().find_map(|&around| hoister.preheader(around).filter(|_| hoister.should_leave(id, around)));
+            let target =
+                nest.iter().find_map(|&around| hoister.preheader(around).filter(|_| hoister.should_leave(id, around)));
             if let Some(target) = target {
-                hoister.g.move_to(id, hoister.g.before_terminators(target));
+                let place = hoister.g.before_terminators(target);
+                hoister.g.move_to(id, place);
             }
         }
     }
@@ -51,10 +54,16 @@ impl Hoister<'_> {
     fn should_leave(&self, id: InstId, around: LoopId) -> bool {
         let (g, inst) = (&self.g, &self.g[id]);
         let is_outside = |reg: VReg| g.def(reg).is_none_or(|def| !self.is_inside(def, around));
-        if !inst.all_uses().filter_map(Operand::vreg).all(is_outside) || !is_pure(inst) || is_convergent(inst) || is_pinned(inst) {
+        if !inst.all_uses().filter_map(Operand::vreg).all(is_outside)
+            || !is_pure(inst)
+            || is_convergent(inst)
+            || is_pinned(inst)
+        {
             return false;
         }
-        if special_inputs(inst).intersects(self.changing) || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC) {
+        if special_inputs(inst).intersects(self.changing)
+            || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC)
+        {
             return false;
         }
         let Some(result) = inst.result() else { return false };
@@ -63,22 +72,31 @@ impl Hoister<'_> {
             _ if inst.may_load() => self.always_runs(id, around),
             _ if !is_cheap(inst) => true,
             _ if self.feeds_phi(result, around) => false,
-            _ => inst.is_move() || self.always_runs(id, around) && g.each_user(result).any(|user| self.is_inside(user, around)),
+            _ => {
+                inst.is_move()
+                    || self.always_runs(id, around) && g.each_user(result).any(|user| self.is_inside(user, around))
+            }
         }
     }
 
     fn always_runs(&self, id: InstId, around: LoopId) -> bool {
         let (g, home) = (&self.g, self.g.block_of(id));
         let leaves = |&&block: &&BlockId| g.successors(block).any(|to| !self.loops.contains(around, to));
-        home == self.loops[around].header || self.loops[around].blocks.iter().filter(leaves).all(|&exit| self.dominators.dominates(home, exit))
+        home == self.loops[around].header
+            || self.loops[around].blocks.iter().filter(leaves).all(|&exit| self.dominators.dominates(home, exit))
     }
 
     /// A value that a phi takes would have to be copied in the loop anyway.
     fn feeds_phi(&self, reg: VReg, around: LoopId) -> bool {
         let g = &self.g;
         g.each_user(reg).any(|user| match g[user].opcode {
-            Opcode::Phi => self.is_inside(user, around) || g[g.block_of(user)].predecessors.iter().any(|&from| self.loops.contains(around, from)),
-            Opcode::Copy => self.is_inside(user, around) && g[user].result().is_some_and(|copy| self.feeds_phi(copy, around)),
+            Opcode::Phi => {
+                self.is_inside(user, around)
+                    || g[g.block_of(user)].predecessors.iter().any(|&from| self.loops.contains(around, from))
+            }
+            Opcode::Copy => {
+                self.is_inside(user, around) && g[user].result().is_some_and(|copy| self.feeds_phi(copy, around))
+            }
             _ => false,
         })
     }

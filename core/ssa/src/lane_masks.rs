@@ -17,7 +17,8 @@ struct Lowering<'f> {
 
 pub fn lower(f: &mut Function) {
     let is_boolean = |id: &InstId| f[*id].result().is_some_and(|reg| f[reg].class.bank == Bank::LaneMask);
-    let (phis, copies): (Vec<InstId>, Vec<InstId>) = f.all_insts().filter(is_boolean).partition(|&id| f[id].opcode == Opcode::Phi);
+    let (phis, copies): (Vec<InstId>, Vec<InstId>) =
+        f.all_insts().filter(is_boolean).partition(|&id| f[id].opcode == Opcode::Phi);
     if phis.is_empty() && copies.is_empty() {
         return;
     }
@@ -53,20 +54,32 @@ impl Lowering<'_> {
     }
 
     /// The variable is undefined where the loop is entered.
-    fn enter_loop(&mut self, updater: &mut Updater, mut region: FxHashSet<BlockId>, sources: &[(Operand, BlockId)]) -> Option<()> {
+    fn enter_loop(
+        &mut self,
+        updater: &mut Updater,
+        mut region: FxHashSet<BlockId>,
+        sources: &[(Operand, BlockId)],
+    ) -> Option<()> {
         region.extend(sources.iter().map(|source| source.1));
         let top = region.iter().try_fold(*region.iter().next()?, |top, &block| self.dominators.common(top, block))?;
-        let entries = if region.contains(&top) { self.g[top].predecessors.clone() } else { [top].into_iter().collect() };
-        entries.into_iter().filter(|from| !region.contains(from)).for_each(|from| updater.undefine_at_end(&mut self.g, from));
+        let entries =
+            if region.contains(&top) { self.g[top].predecessors.clone() } else { [top].into_iter().collect() };
+        entries
+            .into_iter()
+            .filter(|from| !region.contains(from))
+            .for_each(|from| updater.undefine_at_end(&mut self.g, from));
         Some(())
     }
 
     /// Returns the sources that no other source can come before.
     fn enter_branches(&mut self, updater: &mut Updater, home: BlockId, sources: &[(Operand, BlockId)]) -> Vec<BlockId> {
         let g = &self.g;
-        let mut region: Vec<BlockId> = std::iter::once(home).chain(sources.iter().map(|source| source.1).filter(|&block| block != home)).collect();
+        let mut region: Vec<BlockId> =
+            std::iter::once(home).chain(sources.iter().map(|source| source.1).filter(|&block| block != home)).collect();
         let mut seen: FxHashSet<BlockId> = region.iter().copied().collect();
-        let diverges = |block: BlockId| g.insts_reversed(block).take(2).any(|id| matches!(g[id].opcode, Opcode::If | Opcode::Else | Opcode::Loop));
+        let diverges = |block: BlockId| {
+            g.insts_reversed(block).take(2).any(|id| matches!(g[id].opcode, Opcode::If | Opcode::Else | Opcode::Loop))
+        };
         let forks = region[1..].iter().filter(|&&block| diverges(block) && self.post.dominates(home, block));
         let mut pending: Vec<BlockId> = forks.flat_map(|&block| g.successors(block)).collect();
         while let Some(block) = pending.pop() {
@@ -75,9 +88,15 @@ impl Lowering<'_> {
                 pending.extend(g.successors(block));
             }
         }
-        let (inner, mut first): (Vec<BlockId>, Vec<BlockId>) = region.iter().partition(|&&block| g[block].predecessors.iter().any(|from| seen.contains(from)));
+        let (inner, mut first): (Vec<BlockId>, Vec<BlockId>) =
+            region.iter().partition(|&&block| g[block].predecessors.iter().any(|from| seen.contains(from)));
         first.push(home);
-        let entries: Vec<BlockId> = inner.iter().flat_map(|&block| &g[block].predecessors).copied().filter(|from| !seen.contains(from)).collect();
+        let entries: Vec<BlockId> = inner
+            .iter()
+            .flat_map(|&block| &g[block].predecessors)
+            .copied()
+            .filter(|from| !seen.contains(from))
+            .collect();
         for from in entries {
             if !updater.at_end.contains_key(&from) {
                 updater.undefine_at_end(&mut self.g, from);
@@ -94,7 +113,9 @@ impl Lowering<'_> {
             _ => Some((input, block)),
         };
         let mut sources: Vec<(Operand, BlockId)> = g[phi].phi_inputs().filter_map(source).collect();
-        sources.sort_by_cached_key(|&(_, block)| std::iter::successors(Some(block), |&block| self.dominators.parent(block)).count());
+        sources.sort_by_cached_key(|&(_, block)| {
+            std::iter::successors(Some(block), |&block| self.dominators.parent(block)).count()
+        });
         let (class, mut updater) = (g.mask_class(), Updater::new(g.mask_class()));
         let first = match self.loop_around(home, result) {
             Some(region) => self.enter_loop(&mut updater, region, &sources).map(|()| Vec::new())?,
@@ -124,7 +145,11 @@ impl Lowering<'_> {
         updater.at_end.insert(home, result);
         self.enter_loop(&mut updater, region, &[]);
         let before = updater.value_at_start(&mut self.g, home);
-        let place = if crate::graph::is_scc_read_after(&self.g, copy) { self.after_scc_readers(copy) } else { Place::Before(copy) };
+        let place = if crate::graph::is_scc_read_after(&self.g, copy) {
+            self.after_scc_readers(copy)
+        } else {
+            Place::Before(copy)
+        };
         self.merge(place, result, before.into(), value, copy);
         self.g.remove(copy);
         Some(())
@@ -143,7 +168,9 @@ impl Lowering<'_> {
     fn scalar_place(&self, block: BlockId) -> Place {
         let g = &self.g;
         let branch = g.first_terminator(block).filter(|&id| reads_scc(&g[id]) && g[id].opcode != Opcode::BranchUndef);
-        branch.and_then(|id| g.preceding(id).find(|&id| writes_scc(&g[id]))).map_or(g.before_terminators(block), Place::Before)
+        branch
+            .and_then(|id| g.preceding(id).find(|&id| writes_scc(&g[id])))
+            .map_or(g.before_terminators(block), Place::Before)
     }
 
     fn constant(&self, mut mask: Operand) -> Option<bool> {
@@ -168,9 +195,11 @@ impl Lowering<'_> {
         let placeholder = Inst::copy(result, value).at(g[origin].span);
         let last = g.add(place, placeholder);
         // A value that is computed after the branch's comparison needs that comparison to wait.
-        if let Some(def) = value.vreg().and_then(|reg| g.def(reg)).filter(|&def| g.following(last).any(|id| id == def)) {
+        if let Some(def) = value.vreg().and_then(|reg| g.def(reg)).filter(|&def| g.following(last).any(|id| id == def))
+        {
             g.move_to(last, Place::After(def));
-            if let Some(compare) = g.preceding(last).find(|&id| writes_scc(&g[id])).filter(|_| crate::graph::is_scc_read_after(g, last)) {
+            let compare = g.preceding(last).find(|&id| writes_scc(&g[id]));
+            if let Some(compare) = compare.filter(|_| crate::graph::is_scc_read_after(g, last)) {
                 let mut again = g[compare].clone();
                 again.defs.iter_mut().for_each(|def| *def = g.new_vreg(class).into());
                 g.after(last, again);

@@ -10,8 +10,14 @@ pub fn is_convergent(inst: &Inst) -> bool {
         || inst.is(OpClass::WMMA | OpClass::MFMA)
         || matches!(inst.opcode, SetInactive | Wqm | SoftWqm | StrictWwm | StrictWqm | PsLive)
         || inst.op().is_some_and(|op| {
-            matches!(op, op::V_READFIRSTLANE_B32 | op::V_READLANE_B32 | op::V_WRITELANE_B32 | op::V_PERMLANE16_B32 | op::V_PERMLANEX16_B32)
-                || matches!(op, op::V_PERMLANE64_B32 | op::V_PERMLANE16_VAR_B32 | op::V_PERMLANEX16_VAR_B32)
+            matches!(
+                op,
+                op::V_READFIRSTLANE_B32
+                    | op::V_READLANE_B32
+                    | op::V_WRITELANE_B32
+                    | op::V_PERMLANE16_B32
+                    | op::V_PERMLANEX16_B32
+            ) || matches!(op, op::V_PERMLANE64_B32 | op::V_PERMLANE16_VAR_B32 | op::V_PERMLANEX16_VAR_B32)
                 || matches!(op, op::DS_SWIZZLE_B32 | op::DS_PERMUTE_B32 | op::DS_BPERMUTE_B32)
         })
 }
@@ -22,18 +28,21 @@ pub fn is_pure(inst: &Inst) -> bool {
 }
 
 pub fn is_cheap(inst: &Inst) -> bool {
-    inst.is_move() || matches!(inst.opcode, Opcode::Copy | Opcode::RegSequence | Opcode::InsertSubreg | Opcode::ImplicitDef)
+    inst.is_move()
+        || matches!(inst.opcode, Opcode::Copy | Opcode::RegSequence | Opcode::InsertSubreg | Opcode::ImplicitDef)
 }
 
 /// The special registers that some instruction of the function writes.
 pub fn written_specials(f: &Function) -> Special {
-    let written = |inst: &Inst| inst.defs.iter().filter_map(|def| def.phys()).fold(inst.writes(), |all, reg| all | reg.special());
+    let written =
+        |inst: &Inst| inst.defs.iter().filter_map(|def| def.phys()).fold(inst.writes(), |all, reg| all | reg.special());
     f.all_insts().fold(Special::SCC | Special::VCC | Special::M0, |all, id| all | written(&f[id]))
 }
 
 /// The special registers whose contents decide its result. Lanes that are off only leave a VGPR as it was.
 pub fn special_inputs(inst: &Inst) -> Special {
-    let is_per_lane = (inst.is(OpClass::VALU) || inst.opcode == Opcode::VectorMove64) && inst.opcode != op::V_READFIRSTLANE_B32;
+    let is_per_lane =
+        (inst.is(OpClass::VALU) || inst.opcode == Opcode::VectorMove64) && inst.opcode != op::V_READFIRSTLANE_B32;
     let implied = if is_per_lane { inst.reads() - Special::EXEC } else { inst.reads() };
     inst.all_uses().filter_map(|operand| operand.phys()).fold(implied, |all, reg| all | reg.special())
 }
@@ -43,11 +52,14 @@ pub fn is_pinned(inst: &Inst) -> bool {
     let is_constant = |reg: Phys| (Phys::NULL.unit..Phys::SCC.unit).contains(&reg.unit);
     inst.all_uses().filter_map(|operand| operand.phys()).any(|reg| reg.special().is_empty() && !is_constant(reg))
         || inst.all_defs().any(|def| def.phys().is_some())
-        || !inst.writes().is_empty() && !(inst.writes() == Special::SCC && inst.has(InstFlags::DEAD_SCC))
+        || !(inst.writes().is_empty() || inst.writes() == Special::SCC && inst.has(InstFlags::DEAD_SCC))
 }
 
 /// A comparison's mask says which lanes were on, unless all its users mask it again.
 pub fn depends_on_lanes(g: &crate::graph::Graph, inst: &Inst) -> bool {
-    let masks_again = |user: &Inst| matches!(user.op(), Some(op::S_AND_B32 | op::S_AND_B64)) && user.reads_reg(Phys::EXEC);
-    inst.is(OpClass::COMPARE) && inst.is(OpClass::VALU) && inst.result().is_none_or(|mask| !g.each_user(mask).all(|user| masks_again(&g[user])))
+    let masks_again =
+        |user: &Inst| matches!(user.op(), Some(op::S_AND_B32 | op::S_AND_B64)) && user.reads_reg(Phys::EXEC);
+    inst.is(OpClass::COMPARE)
+        && inst.is(OpClass::VALU)
+        && inst.result().is_none_or(|mask| !g.each_user(mask).all(|user| masks_again(&g[user])))
 }

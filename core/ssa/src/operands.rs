@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 use wavelens_isa::{Accepts, Encoding, Feature, OperandSpec, Role, Type, op};
-use wavelens_mir::{Bank, Class, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Special, Sub, Value, inst};
+use wavelens_mir::{
+    Bank, Class, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Special, Sub, Value, inst,
+};
 
 use crate::graph::Graph;
 
@@ -20,7 +22,10 @@ fn is_source(slot: &OperandSpec) -> bool {
 /// Whether an operand goes over the scalar bus: an SGPR, or a constant that takes a dword of its own.
 fn uses_bus(f: &Function, slot: &OperandSpec, operand: &Operand) -> bool {
     match operand.value {
-        Value::Reg(..) => !f.operand_class(operand).is_some_and(Class::is_vector) && !operand.phys().is_some_and(|reg| reg.overlaps(Phys::NULL)),
+        Value::Reg(..) => {
+            !f.operand_class(operand).is_some_and(Class::is_vector)
+                && !operand.phys().is_some_and(|reg| reg.overlaps(Phys::NULL))
+        }
         _ => slot.role == Role::Literal || !is_inline(f, slot.ty, operand),
     }
 }
@@ -34,7 +39,9 @@ fn bus_limit(f: &Function, inst: &Inst) -> usize {
 
 fn takes_literal(f: &Function, inst: &Inst) -> bool {
     match inst.encoding {
-        Encoding::Native => !inst.is(OpClass::VMEM) && !matches!(inst.op(), Some(op::V_READLANE_B32 | op::V_WRITELANE_B32)),
+        Encoding::Native => {
+            !inst.is(OpClass::VMEM) && !matches!(inst.op(), Some(op::V_READLANE_B32 | op::V_WRITELANE_B32))
+        }
         Encoding::Vop3 => f.target.has(Feature::Vop3Literal) && !inst.is(OpClass::WMMA),
         _ => false,
     }
@@ -70,8 +77,12 @@ pub fn is_legal(f: &Function, inst: &Inst, index: usize, operand: &Operand) -> b
     }
     let mut carried: SmallVec<[Value; 4]> = SmallVec::from_elem(operand.value, 1);
     for (other_index, other) in inst.uses.iter().enumerate().filter(|&(other, _)| other != index) {
-        let is_carried = inst.slot(other_index, &f.target).is_some_and(|slot| is_source(&slot) && uses_bus(f, &slot, other));
-        if is_carried && !carried.contains(&other.value) && !(inst.opcode == op::V_WRITELANE_B32 && other.phys() == Some(Phys::M0)) {
+        let is_carried =
+            inst.slot(other_index, &f.target).is_some_and(|slot| is_source(&slot) && uses_bus(f, &slot, other));
+        if is_carried
+            && !carried.contains(&other.value)
+            && !(inst.opcode == op::V_WRITELANE_B32 && other.phys() == Some(Phys::M0))
+        {
             carried.push(other.value);
         }
     }
@@ -104,7 +115,11 @@ pub fn swap_sources(inst: &mut Inst, twin: wavelens_isa::Op) {
 
 pub fn has_modifiers(inst: &Inst) -> bool {
     let m = &inst.modifiers;
-    m.clamp || m.omod != 0 || m.op_sel != 0 || m.selector != 0 || inst.uses.iter().any(|operand| operand.has(OperandFlags::MODIFIERS))
+    m.clamp
+        || m.omod != 0
+        || m.op_sel != 0
+        || m.selector != 0
+        || inst.uses.iter().any(|operand| operand.has(OperandFlags::MODIFIERS))
 }
 
 /// Brings a use into a VGPR.
@@ -115,7 +130,9 @@ pub fn move_to_vgpr(g: &mut Graph, id: InstId, index: usize) {
     let moved = match g.operand_class(&operand) {
         _ if is_half && operand.reg().is_none() => g.compute(id, Class::V16, inst!(op::V_MOV_B16, [], source).e64()),
         Some(class) => g.copy_before(id, if is_half { Class::V16 } else { Class::vgpr(class.dwords()) }, source),
-        None if slot.is_some_and(|slot| slot.ty.bits() == 64) => g.compute(id, Class::V64, inst!(Opcode::VectorMove64, [], source)),
+        None if slot.is_some_and(|slot| slot.ty.bits() == 64) => {
+            g.compute(id, Class::V64, inst!(Opcode::VectorMove64, [], source))
+        }
         None => g.compute(id, Class::V32, inst!(op::V_MOV_B32, [], source)),
     };
     g.set_use(id, index, moved);
@@ -129,7 +146,9 @@ pub fn first_lane(g: &mut Graph, anchor: InstId, source: Operand) -> Operand {
         _ if class.bank == Bank::Agpr => g.copy_before(anchor, Class::vgpr(class.dwords()), source),
         _ => source.plain(),
     };
-    let mut read = |part| g.compute(anchor, Class::S32.with(wavelens_mir::Constraints::NO_M0), inst!(op::V_READFIRSTLANE_B32, [], part));
+    let mut read = |part| {
+        g.compute(anchor, Class::S32.with(wavelens_mir::Constraints::NO_M0), inst!(op::V_READFIRSTLANE_B32, [], part))
+    };
     if class.dwords() == 1 {
         return read(source);
     }
@@ -146,20 +165,31 @@ pub fn widen_half(g: &mut Graph, anchor: InstId, half: Operand) -> Operand {
 
 /// Makes a vector instruction's sources legal by copying some to VGPRs.
 pub fn fit_sources(g: &mut Graph, id: InstId) {
-    let slots: SmallVec<[(usize, OperandSpec); 4]> =
-        (0..g[id].uses.len()).filter_map(|index| Some((index, g[id].slot(index, &g.target).filter(is_source)?))).collect();
-    let on_bus = |g: &Graph, &(index, slot): &(usize, OperandSpec)| Some(g[id].uses[index]).filter(|operand| uses_bus(g, &slot, operand)).map(|operand| operand.value);
+    let slots: SmallVec<[(usize, OperandSpec); 4]> = (0..g[id].uses.len())
+        .filter_map(|index| Some((index, g[id].slot(index, &g.target).filter(is_source)?)))
+        .collect();
+    let on_bus = |g: &Graph, &(index, slot): &(usize, OperandSpec)| {
+        Some(g[id].uses[index]).filter(|operand| uses_bus(g, &slot, operand)).map(|operand| operand.value)
+    };
     let must_stay = slots.iter().filter(|(_, slot)| !slot.accepts.contains(Accepts::VGPR));
     let mut carried: SmallVec<[Value; 3]> = must_stay.filter_map(|source| on_bus(g, source)).collect();
     let limit = bus_limit(g, &g[id]);
     if carried.is_empty() && limit > 0 {
-        let scalars: SmallVec<[Value; 3]> = slots.iter().filter_map(|source| on_bus(g, source)).filter(|value| matches!(value, Value::Reg(..))).collect();
-        carried.extend(scalars.iter().enumerate().find(|&(at, value)| scalars[at + 1..].contains(value)).map(|(_, &value)| value));
+        let scalars: SmallVec<[Value; 3]> = slots
+            .iter()
+            .filter_map(|source| on_bus(g, source))
+            .filter(|value| matches!(value, Value::Reg(..)))
+            .collect();
+        carried.extend(
+            scalars.iter().enumerate().find(|&(at, value)| scalars[at + 1..].contains(value)).map(|(_, &value)| value),
+        );
     }
     for (index, slot) in slots.into_iter().filter(|(_, slot)| slot.accepts.contains(Accepts::VGPR)) {
         let operand = g[id].uses[index];
         match g.operand_class(&operand).filter(|class| class.is_vector()) {
-            Some(class) if class.halves > 1 && g[id].takes_half(&slot, &g.target) => g.set_use(id, index, operand.part(Sub::LO16)),
+            Some(class) if class.halves > 1 && g[id].takes_half(&slot, &g.target) => {
+                g.set_use(id, index, operand.part(Sub::LO16))
+            }
             Some(class) if class.halves == 1 && !g[id].takes_half(&slot, &g.target) => {
                 let whole = widen_half(g, id, operand);
                 g.set_use(id, index, whole);

@@ -30,9 +30,13 @@ pub fn simplify(f: &mut Function) {
 fn previous_source(g: &Graph, operand: Operand) -> Option<Operand> {
     let (def, sub) = (&g[g.def(operand.vreg()?)?], operand.sub());
     let source = match def.opcode {
-        Opcode::Copy if g.operand_class(&def.uses[0])?.halves == g.operand_class(&def.defs[0])?.halves => def.uses[0].part(sub),
+        Opcode::Copy if g.operand_class(&def.uses[0])?.halves == g.operand_class(&def.defs[0])?.halves => {
+            def.uses[0].part(sub)
+        }
         Opcode::RegSequence if !sub.is_whole() => {
-            let (part, at) = def.sequence_parts().find(|(_, at)| at.first <= sub.first && sub.first + sub.count <= at.first + at.count)?;
+            let (part, at) = def
+                .sequence_parts()
+                .find(|(_, at)| at.first <= sub.first && sub.first + sub.count <= at.first + at.count)?;
             if at == sub { part } else { part.part(Sub { first: sub.first - at.first, ..sub }) }
         }
         _ => return None,
@@ -45,8 +49,12 @@ fn read_first_sources(g: &mut Graph, id: InstId) -> bool {
     for index in 0..g[id].uses.len() {
         let operand = g[id].uses[index];
         let Some(halves) = g.operand_class(&operand).map(|class| class.halves) else { continue };
-        let fits = |source: &Operand| g.operand_class(source).is_some_and(|class| class.bank == g[result].class.bank && class.halves == halves);
-        if let Some(source) = std::iter::successors(previous_source(g, operand), |&source| previous_source(g, source)).take(16).find(fits) {
+        let fits = |source: &Operand| {
+            g.operand_class(source).is_some_and(|class| class.bank == g[result].class.bank && class.halves == halves)
+        };
+        if let Some(source) =
+            std::iter::successors(previous_source(g, operand), |&source| previous_source(g, source)).take(16).find(fits)
+        {
             g.set_use(id, index, source);
             has_changed = true;
         }
@@ -66,13 +74,30 @@ fn share_copy(g: &mut Graph, id: InstId, copies: &mut FxHashMap<Value, VReg>) ->
 
 /// Whether an instruction sets SCC to say that its result is not zero.
 fn tests_result(op: Op) -> bool {
-    let families = ["s_and", "s_or", "s_xor", "s_xnor", "s_nand", "s_nor", "s_not", "s_lshl_", "s_lshr", "s_ashr", "s_bfe", "s_abs", "s_bcnt", "s_wqm", "s_quadmask"];
+    let families = [
+        "s_and",
+        "s_or",
+        "s_xor",
+        "s_xnor",
+        "s_nand",
+        "s_nor",
+        "s_not",
+        "s_lshl_",
+        "s_lshr",
+        "s_ashr",
+        "s_bfe",
+        "s_abs",
+        "s_bcnt",
+        "s_wqm",
+        "s_quadmask",
+    ];
     families.iter().any(|family| op.name().starts_with(family)) && !op.name().contains("exec")
 }
 
 fn drop_comparison(g: &mut Graph, id: InstId, compare: Op) -> Option<()> {
     let (value, constant) = (g[id].uses[0], g.constant(g[id].uses.get(1)?)?);
-    let def = g.def(value.vreg().filter(|_| value.sub().is_whole())?).filter(|&def| g.block_of(def) == g.block_of(id))?;
+    let def =
+        g.def(value.vreg().filter(|_| value.sub().is_whole())?).filter(|&def| g.block_of(def) == g.block_of(id))?;
     let (producer, is_wide) = (g[def].op()?, matches!(compare, op::S_CMP_EQ_U64 | op::S_CMP_LG_U64));
     if g.preceding(id).take(64).find(|&other| other == def || writes_scc(&g[other])) != Some(def) {
         return None;
@@ -87,16 +112,21 @@ fn drop_comparison(g: &mut Graph, id: InstId, compare: Op) -> Option<()> {
         bits.is_power_of_two().then(|| (bits, g[def].uses[1 - at]))
     };
     let bit = matches!(producer, op::S_AND_B32 | op::S_AND_B64).then(|| single_bit(0).or(single_bit(1))).flatten();
-    if let Some((bits, source)) = bit.filter(|&(bits, _)| constant == 0 || constant as u32 == bits as u32 && (!is_wide || constant as u64 == bits)) {
+    if let Some((bits, source)) = bit
+        .filter(|&(bits, _)| constant == 0 || constant as u32 == bits as u32 && (!is_wide || constant as u64 == bits))
+    {
         let wants_set = is_equal != (constant == 0);
         if g.has_one_use(value.vreg()?) {
-            let tests = if is_wide { [op::S_BITCMP0_B64, op::S_BITCMP1_B64] } else { [op::S_BITCMP0_B32, op::S_BITCMP1_B32] };
+            let tests =
+                if is_wide { [op::S_BITCMP0_B64, op::S_BITCMP1_B64] } else { [op::S_BITCMP0_B32, op::S_BITCMP1_B32] };
             g.rewrite(def, inst!(tests[usize::from(wants_set)], [], source, bits.ilog2()));
         } else if !wants_set {
             return None;
         }
     } else {
-        let mirrors_scc = matches!(producer, op::S_CSELECT_B32 | op::S_CSELECT_B64) && g[def].uses[0].imm().is_some_and(|bits| bits != 0) && g[def].uses[1].imm() == Some(0);
+        let mirrors_scc = matches!(producer, op::S_CSELECT_B32 | op::S_CSELECT_B64)
+            && g[def].uses[0].imm().is_some_and(|bits| bits != 0)
+            && g[def].uses[1].imm() == Some(0);
         if is_equal || constant != 0 || !(tests_result(producer) || mirrors_scc) {
             return None;
         }
@@ -135,7 +165,8 @@ fn take_constant(g: &mut Graph, id: InstId, op: Op) -> Option<()> {
     let has_room = |g: &Graph, at: usize| g.is_vector(&g[id].uses[at]) || g.target.constant_bus_limit() > 1;
     let addend_is_literal = g.constant(&g[id].uses[2]).is_some_and(|bits| !is_inline(g, ty, &bits.into()));
     let factor = (0..2).find_map(|at| Some((literal(at)?, 1 - at)));
-    let new = match factor.filter(|&(_, other)| has_room(g, other) && g.is_vector(&g[id].uses[2]) && !addend_is_literal) {
+    let new = match factor.filter(|&(_, other)| has_room(g, other) && g.is_vector(&g[id].uses[2]) && !addend_is_literal)
+    {
         Some((constant, other)) => inst!(scaled, [g[id].defs[0]], g[id].uses[other], constant, g[id].uses[2].plain()),
         None => {
             let constant = literal(2)?;

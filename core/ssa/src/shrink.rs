@@ -16,7 +16,11 @@ pub fn shrink_virtual(f: &mut Function) {
         if shrink_inst(g, id, false) {
             _ = take_literal(g, id) || commute(g, id) && (take_literal(g, id) || !commute(g, id));
         }
-        let carry = g[id].defs.get(1).and_then(Operand::vreg).filter(|_| g[id].is(OpClass::VALU) && g.target.has(Feature::Gfx103Insts));
+        let carry = g[id]
+            .defs
+            .get(1)
+            .and_then(Operand::vreg)
+            .filter(|_| g[id].is(OpClass::VALU) && g.target.has(Feature::Gfx103Insts));
         if carry.is_some_and(|carry| g.is_unused(carry)) && !can_be_short(g, &g[id]) {
             g[id].defs[1] = g.by_wave(Phys::NULL, Phys::NULL64).into();
         }
@@ -45,12 +49,18 @@ fn shrink_inst(f: &mut Function, id: InstId, is_allocated: bool) -> bool {
     match op {
         op::V_MOV_B32 | op::S_MOV_B32 if f[id].encoding == Encoding::Native => _ = shorten_move(f, id),
         op::S_ADD_I32 | op::S_MUL_I32 => _ = shorten_arithmetic(f, id),
-        op::S_OR_B32 if f[id].has(InstFlags::DISJOINT) && f[id].has(InstFlags::DEAD_SCC) && shorten_logic(f, id).is_none() => _ = shorten_arithmetic(f, id),
+        op::S_OR_B32
+            if f[id].has(InstFlags::DISJOINT) && f[id].has(InstFlags::DEAD_SCC) && shorten_logic(f, id).is_none() =>
+        {
+            _ = shorten_arithmetic(f, id)
+        }
         op::S_AND_B32 | op::S_OR_B32 | op::S_XOR_B32 => _ = shorten_logic(f, id),
         _ if op.format() == Format::Sopc && op.is(OpClass::COMPARE) => _ = shorten_comparison(f, id),
         _ if op.format() == Format::Image && is_allocated => _ = join_addresses(f, id),
         _ if f[id].encoding != Encoding::Vop3 => {}
-        _ if !op.is(OpClass::TIED) && literal_forms(op).is_some() => _ = is_allocated && shorten_multiply_add(f, id).is_some(),
+        _ if !op.is(OpClass::TIED) && literal_forms(op).is_some() => {
+            _ = is_allocated && shorten_multiply_add(f, id).is_some()
+        }
         _ => return shorten_vector(f, id, is_allocated),
     }
     false
@@ -66,7 +76,9 @@ fn shorten_move(f: &mut Function, id: InstId) -> Option<()> {
     let (op, bits) = match () {
         _ if is_scalar && i16::try_from(bits).is_ok() => (op::S_MOVK_I32, bits),
         _ if !is_scalar && is_small(!bits) => (op::V_NOT_B32, !bits),
-        _ if is_small(bits.reverse_bits()) => (if is_scalar { op::S_BREV_B32 } else { op::V_BFREV_B32 }, bits.reverse_bits()),
+        _ if is_small(bits.reverse_bits()) => {
+            (if is_scalar { op::S_BREV_B32 } else { op::V_BFREV_B32 }, bits.reverse_bits())
+        }
         _ => return None,
     };
     (f[id].opcode, f[id].uses[0]) = (op.into(), bits.into());
@@ -136,7 +148,8 @@ fn shorten_comparison(f: &mut Function, id: InstId) -> Option<()> {
 /// Separate address registers that happen to be in a row are one tuple.
 fn join_addresses(f: &mut Function, id: InstId) -> Option<()> {
     let (inst, first) = (&f[id], usize::from(f[id].may_store()));
-    let end = (first..inst.uses.len()).find(|&at| inst.slot(at, &f.target).is_some_and(|slot| slot.role == Role::Resource))?;
+    let end = (first..inst.uses.len())
+        .find(|&at| inst.slot(at, &f.target).is_some_and(|slot| slot.role == Role::Resource))?;
     if end - first < 2 || f.target.major() >= 12 {
         return None;
     }
@@ -144,7 +157,10 @@ fn join_addresses(f: &mut Function, id: InstId) -> Option<()> {
         let next = next.phys().filter(|next| usize::from(next.unit) == tuple.units().end)?;
         Some(Phys { halves: tuple.halves + next.halves, ..tuple })
     };
-    let tuple = inst.uses[first + 1..end].iter().try_fold(inst.uses[first].phys()?, extend).filter(|tuple| tuple.dwords() <= 12)?;
+    let tuple = inst.uses[first + 1..end]
+        .iter()
+        .try_fold(inst.uses[first].phys()?, extend)
+        .filter(|tuple| tuple.dwords() <= 12)?;
     f[id].uses.drain(first + 1..end);
     f[id].uses[first] = tuple.into();
     Some(())
@@ -152,7 +168,8 @@ fn join_addresses(f: &mut Function, id: InstId) -> Option<()> {
 
 fn shorten_multiply_add(f: &mut Function, id: InstId) -> Option<()> {
     let inst = &f[id];
-    let (scaled, offset, ty) = literal_forms(inst.op()?).filter(|forms| forms.0.exists(&f.target) && !has_modifiers(inst))?;
+    let (scaled, offset, ty) =
+        literal_forms(inst.op()?).filter(|forms| forms.0.exists(&f.target) && !has_modifiers(inst))?;
     let is_literal = |at: usize| inst.uses[at].imm().is_some_and(|bits| !ty.is_inline(bits, &f.target));
     let is_vector = |at: usize| inst.uses[at].phys().is_some_and(|reg| reg.class().is_vector());
     let (op, order) = match () {
@@ -189,15 +206,27 @@ fn shorten_vector(f: &mut Function, id: InstId, is_allocated: bool) -> bool {
         return false;
     }
     let (inst, vcc) = (&f[id], f.vcc());
-    let written = if inst.is(OpClass::COMPARE) { inst.defs.first().filter(|_| inst.writes().is_empty() || f.target.major() < 10) } else { inst.defs.get(1) };
-    let read = (2..inst.uses.len()).find(|&at| inst.slot(at, &f.target).is_some_and(|slot| slot.role == Role::MaskIn)).map(|at| &inst.uses[at]);
+    let written = if inst.is(OpClass::COMPARE) {
+        inst.defs.first().filter(|_| inst.writes().is_empty() || f.target.major() < 10)
+    } else {
+        inst.defs.get(1)
+    };
+    let read = (2..inst.uses.len())
+        .find(|&at| inst.slot(at, &f.target).is_some_and(|slot| slot.role == Role::MaskIn))
+        .map(|at| &inst.uses[at]);
     let masks = [written.copied(), read.copied()];
     masks.iter().flatten().filter_map(Operand::vreg).for_each(|mask| f[mask].hint = Some(vcc.into()));
     let waits_for_registers = !is_allocated && f.target.has(Feature::Vop3Literal);
-    if waits_for_registers || masks.iter().flatten().any(|mask| mask.phys() != Some(vcc)) || !fits_short_halves(f, &f[id]) {
+    if waits_for_registers
+        || masks.iter().flatten().any(|mask| mask.phys() != Some(vcc))
+        || !fits_short_halves(f, &f[id])
+    {
         return false;
     }
     f[id].encoding = Encoding::Native;
-    f[id].operands_mut().filter(|operand| operand.phys() == Some(vcc)).for_each(|mask| mask.flags -= OperandFlags::RENAMABLE);
+    f[id]
+        .operands_mut()
+        .filter(|operand| operand.phys() == Some(vcc))
+        .for_each(|mask| mask.flags -= OperandFlags::RENAMABLE);
     true
 }

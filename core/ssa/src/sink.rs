@@ -77,7 +77,10 @@ impl Sinker<'_, '_> {
         while let Some(id) = next {
             next = self.g.previous(id);
             let inst = &self.g[id];
-            has_store_below |= inst.may_store() || inst.is_call() || inst.may_load() && inst.has_ordered_access() || inst.opcode == Opcode::Fence;
+            has_store_below |= inst.may_store()
+                || inst.is_call()
+                || inst.may_load() && inst.has_ordered_access()
+                || inst.opcode == Opcode::Fence;
             has_moved |= self.join_copy(id).or_else(|| self.try_sink(id, has_store_below)).is_some();
         }
         has_moved
@@ -96,14 +99,20 @@ impl Sinker<'_, '_> {
     /// The block in which a user reads `reg`: for a phi, the blocks that the value comes from.
     fn reading_blocks(&self, reg: VReg, user: InstId) -> SmallVec<[BlockId; 2]> {
         match &self.g[user] {
-            phi if phi.opcode == Opcode::Phi => phi.phi_inputs().filter(|input| input.0.vreg() == Some(reg)).map(|input| input.1).collect(),
+            phi if phi.opcode == Opcode::Phi => {
+                phi.phi_inputs().filter(|input| input.0.vreg() == Some(reg)).map(|input| input.1).collect()
+            }
             _ => [self.g.block_of(user)].into_iter().collect(),
         }
     }
 
     /// Whether all uses are phis of `to` on the edge from `from`.
     fn is_on_edge(&self, reg: VReg, from: BlockId, to: BlockId) -> bool {
-        let is_there = |user| self.g[user].opcode == Opcode::Phi && self.g.block_of(user) == to && self.reading_blocks(reg, user)[..] == [from];
+        let is_there = |user: InstId| {
+            self.g[user].opcode == Opcode::Phi
+                && self.g.block_of(user) == to
+                && self.reading_blocks(reg, user)[..] == [from]
+        };
         !self.g.is_unused(reg) && self.g.each_user(reg).all(is_there)
     }
 
@@ -111,7 +120,9 @@ impl Sinker<'_, '_> {
         let (g, inst) = (&*self.g, &self.g[id]);
         let covers = |reg: VReg, to: BlockId| {
             self.is_on_edge(reg, from, to)
-                || g.each_user(reg).all(|user| self.reading_blocks(reg, user).iter().all(|&block| self.dominators.dominates(to, block)))
+                || g.each_user(reg).all(|user| {
+                    self.reading_blocks(reg, user).iter().all(|&block| self.dominators.dominates(to, block))
+                })
         };
         let mut choices: SmallVec<[BlockId; 4]> = g.successors(from).collect();
         choices.extend(self.dominators.children(from).iter().copied().filter(|&child| !g.has_edge(from, child)));
@@ -119,7 +130,10 @@ impl Sinker<'_, '_> {
         let result = inst.result()?;
         let to = choices.into_iter().find(|&to| covers(result, to)).filter(|&to| to != from)?;
         let is_used_there = g.each_user(result).any(|user| g.block_of(user) == to && g[user].opcode != Opcode::Phi);
-        let gains = !self.post.dominates(to, from) || self.loops.depth(from) > self.loops.depth(to) || !is_used_there || self.loops.innermost(from).is_some();
+        let gains = !self.post.dominates(to, from)
+            || self.loops.depth(from) > self.loops.depth(to)
+            || !is_used_there
+            || self.loops.innermost(from).is_some();
         let is_back_edge = self.dominators.dominates(to, from) && !self.is_on_edge(result, from, to);
         (gains && !is_back_edge && inst.defs.iter().filter_map(Operand::vreg).all(|reg| covers(reg, to))).then_some(to)
     }
@@ -127,12 +141,21 @@ impl Sinker<'_, '_> {
     /// Lanes leave a divergent loop at different times, and an SGPR set in it keeps only the last value.
     fn escapes_with_scalar(&self, id: InstId, to: BlockId) -> bool {
         let g = &*self.g;
-        let homes = g[id].uses.iter().filter_map(Operand::vreg).filter(|&reg| g[reg].class.is_scalar()).filter_map(|reg| g.def(reg));
-        let left = homes.flat_map(|def| std::iter::successors(self.loops.innermost(g.block_of(def)), |&around| self.loops[around].parent));
+        let homes = g[id]
+            .uses
+            .iter()
+            .filter_map(Operand::vreg)
+            .filter(|&reg| g[reg].class.is_scalar())
+            .filter_map(|reg| g.def(reg));
+        let left = homes.flat_map(|def| {
+            std::iter::successors(self.loops.innermost(g.block_of(def)), |&around| self.loops[around].parent)
+        });
         let diverges = |&block: &BlockId| g.first_terminator(block).is_some_and(|id| !g[id].is(OpClass::BRANCH));
         let is_exiting = |around, block| g.successors(block).any(|next| !self.loops.contains(around, next));
         g[id].opcode != Opcode::IfBreak
-            && left.filter(|&around| !self.loops.contains(around, to)).any(|around| self.loops[around].blocks.iter().any(|&block| diverges(&block) && is_exiting(around, block)))
+            && left.filter(|&around| !self.loops.contains(around, to)).any(|around| {
+                self.loops[around].blocks.iter().any(|&block| diverges(&block) && is_exiting(around, block))
+            })
     }
 
     fn try_sink(&mut self, id: InstId, has_store_below: bool) -> Option<()> {
@@ -143,7 +166,8 @@ impl Sinker<'_, '_> {
         }
         let reads_memory = inst.may_load() && !inst.is_invariant_load();
         let stays = !inst.is_removable() || reads_memory && has_store_below || is_convergent(inst) || is_pinned(inst);
-        let is_tied_down = special_inputs(inst).intersects(self.changing) || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC);
+        let is_tied_down = special_inputs(inst).intersects(self.changing)
+            || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC);
         if stays || is_tied_down || matches!(inst.opcode, Opcode::Phi | Opcode::RegSequence | Opcode::InsertSubreg) {
             return None;
         }
@@ -154,8 +178,17 @@ impl Sinker<'_, '_> {
             self.consider_split(id, from, to, is_on_edge);
             return None;
         }
-        let start = g.insts(to).take_while(|&first| g[first].opcode == Opcode::Phi || g[first].writes().contains(Special::EXEC) && !g[first].is_terminator()).last();
-        if start.is_some_and(|start| std::iter::once(start).chain(g.preceding(start)).any(|early| g[early].opcode != Opcode::Phi && g[early].reads_reg(result))) {
+        let start = g
+            .insts(to)
+            .take_while(|&first| {
+                g[first].opcode == Opcode::Phi || g[first].writes().contains(Special::EXEC) && !g[first].is_terminator()
+            })
+            .last();
+        if start.is_some_and(|start| {
+            std::iter::once(start)
+                .chain(g.preceding(start))
+                .any(|early| g[early].opcode != Opcode::Phi && g[early].reads_reg(result))
+        }) {
             return None;
         }
         self.g.move_to(id, start.map_or(Place::Start(to), Place::After));
@@ -171,7 +204,8 @@ impl Sinker<'_, '_> {
             || inst.uses.iter().filter_map(Operand::vreg).any(frees_input);
         let is_legal = g.has_edge(from, to)
             && !self.dominators.dominates(to, from)
-            && (is_on_edge || g[to].predecessors.iter().all(|&other| other == from || self.dominators.dominates(to, other)));
+            && (is_on_edge
+                || g[to].predecessors.iter().all(|&other| other == from || self.dominators.dominates(to, other)));
         if is_worthwhile && is_legal && !self.to_split.contains(&(from, to)) {
             self.to_split.push((from, to));
         }

@@ -54,7 +54,8 @@ impl Updater {
                 continue;
             }
             let is_entry = g[block].predecessors.is_empty();
-            let holder = if is_entry { Holder::Reg(self.undefined(g, Place::Start(block))) } else { Holder::Merge(block) };
+            let holder =
+                if is_entry { Holder::Reg(self.undefined(g, Place::Start(block))) } else { Holder::Merge(block) };
             self.at_start.insert(block, holder);
             open.extend((!is_entry).then_some(block));
             pending.extend(g[block].predecessors.iter().filter(|from| !self.at_end.contains_key(from)));
@@ -63,7 +64,11 @@ impl Updater {
         loop {
             let count = open.len();
             open.retain(|&block| {
-                let mut inputs = g[block].predecessors.iter().map(|&from| self.end_holder(from)).filter(|&input| input != Holder::Merge(block));
+                let mut inputs = g[block]
+                    .predecessors
+                    .iter()
+                    .map(|&from| self.end_holder(from))
+                    .filter(|&input| input != Holder::Merge(block));
                 let only = inputs.next().filter(|&first| inputs.all(|other| other == first));
                 only.inspect(|&holder| _ = self.at_start.insert(block, holder)).is_none()
             });
@@ -73,9 +78,11 @@ impl Updater {
         }
         let merged: Vec<(BlockId, VReg)> = open.into_iter().map(|block| (block, g.new_vreg(self.class))).collect();
         self.at_start.extend(merged.iter().map(|&(block, reg)| (block, Holder::Reg(reg))));
-        let reg_of = |holder| if let Holder::Reg(reg) = holder { reg } else { unreachable!("every merge has its register") };
+        let reg_of =
+            |holder| if let Holder::Reg(reg) = holder { reg } else { unreachable!("every merge has its register") };
         for (block, reg) in merged {
-            let phi = Inst::phi(reg, g[block].predecessors.iter().map(|&from| (reg_of(self.end_holder(from)).into(), from)));
+            let phi =
+                Inst::phi(reg, g[block].predecessors.iter().map(|&from| (reg_of(self.end_holder(from)).into(), from)));
             g.add(Place::Start(block), phi);
         }
         reg_of(self.start_holder(wanted))

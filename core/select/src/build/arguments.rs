@@ -15,6 +15,9 @@ use crate::dag::*;
 /// A pixel shader's first vector arguments are the interpolation inputs that the hardware can leave out.
 const PS_INPUTS: u32 = 16;
 
+/// A scalar or vector of a result, and the registers that hold it.
+type Returned = (Ty, Layout, Vec<Phys>);
+
 impl<'d> Builder<'_, '_, 'd> {
     pub fn arguments(&mut self) -> Outcome {
         let (ir, convention) = (self.ir, self.s.f.info.convention);
@@ -25,7 +28,8 @@ impl<'d> Builder<'_, '_, 'd> {
             return Err("a graphics shader cannot be compiled for amdhsa; use the amdpal triple".into());
         }
         let mut assigner = Assigner::for_arguments(convention);
-        let skipped = if convention == Convention::Pixel { self.enable_pixel_inputs(&mut assigner) } else { Vec::new() };
+        let skipped =
+            if convention == Convention::Pixel { self.enable_pixel_inputs(&mut assigner) } else { Vec::new() };
         if convention.is_entry() {
             self.place_user_inputs(&mut assigner);
         } else {
@@ -48,7 +52,8 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             self.values.insert(value, leaves);
         }
-        let count = |bank| assigner.taken.dwords().filter(|reg| reg.bank() == bank).last().map_or(0, |reg| reg.index() + 1);
+        let count =
+            |bank| assigner.taken.dwords().filter(|reg| reg.bank() == bank).last().map_or(0, |reg| reg.index() + 1);
         (self.s.f.info.dispatch_sgprs, self.s.f.info.dispatch_vgprs) = (count(Bank::Sgpr), count(Bank::Vgpr));
         self.s.incoming_stack_bytes = assigner.stack_bytes;
         if convention.is_entry() {
@@ -111,7 +116,10 @@ impl<'d> Builder<'_, '_, 'd> {
             let (ty, offset) = (leaf_type(leaf)?, start + at as u32);
             let align = |offset: u32| 1 << (offset | 16).trailing_zeros();
             leaves.push(if ty.bytes() < 4 && offset % 4 + ty.bytes() <= 4 {
-                from_dwords(self.load_constant(I32, segment.offset_by(offset & !3), align(offset & !3)).srl(offset % 4 * 8), ty)
+                from_dwords(
+                    self.load_constant(I32, segment.offset_by(offset & !3), align(offset & !3)).srl(offset % 4 * 8),
+                    ty,
+                )
             } else {
                 self.load_constant(ty, segment.offset_by(offset), align(offset))
             });
@@ -126,7 +134,8 @@ impl<'d> Builder<'_, '_, 'd> {
     fn passed_argument(&mut self, param: &ir::Param, assigner: &mut Assigner) -> Outcome<Values<'d>> {
         if let Some(ty) = param.attributes.ty("byval").filter(|_| !self.env.is_entry) {
             let size = self.s.module.types.size(ty) as u32;
-            let offset = assigner.stack(size, param.attributes.int("align").unwrap_or(self.s.module.types.align(ty)) as u32);
+            let offset =
+                assigner.stack(size, param.attributes.int("align").unwrap_or(self.s.module.types.align(ty)) as u32);
             let object = self.s.f.frame.add_fixed(size, offset);
             return Ok(smallvec![self.frame_address(object)]);
         }
@@ -143,7 +152,11 @@ impl<'d> Builder<'_, '_, 'd> {
                     }
                     Location::Stack(offset) => self.stack_argument(layout.part, offset),
                 };
-                parts.push(if param.attributes.has("sret") { part.un(N::AssertZext(18)) } else { asserted(part, ty, extension) });
+                parts.push(if param.attributes.has("sret") {
+                    part.un(N::AssertZext(18))
+                } else {
+                    asserted(part, ty, extension)
+                });
             }
             leaves.push(layout.join(ty, &parts));
         }
@@ -163,7 +176,7 @@ impl<'d> Builder<'_, '_, 'd> {
         convention: Convention,
         ty: Type,
         attributes: Option<&ir::Attributes>,
-    ) -> Outcome<Option<Vec<(Ty, Layout, Vec<Phys>)>>> {
+    ) -> Outcome<Option<Vec<Returned>>> {
         let mut assigner = Assigner::for_results(convention);
         let place = |leaf: Ty| {
             let layout = Layout::in_call(self.env, leaf, extension_of(attributes) != N::AnyExt);
@@ -181,14 +194,18 @@ impl<'d> Builder<'_, '_, 'd> {
         let leaves = ret.operands().first().map_or(Ok(Values::new()), |&value| self.leaves(value))?;
         let (mut insts, mut args) = (Vec::new(), Values::new());
         let mut last = match convention {
-            _ if convention.is_entry() && ir.return_type == Type::Void || convention.is_chain() => inst!(op::S_ENDPGM, []),
+            _ if convention.is_entry() && ir.return_type == Type::Void || convention.is_chain() => {
+                inst!(op::S_ENDPGM, [])
+            }
             _ if convention.is_entry() => inst!(mir::Opcode::ReturnToEpilog, []),
             _ => inst!(mir::Opcode::Return, []),
         };
         match self.result_locations(convention, ir.return_type, Some(&ir.return_attributes))? {
             Some(locations) => {
                 for (leaf, (_, layout, regs)) in leaves.into_iter().zip(locations) {
-                    for (part, reg) in layout.split(leaf, extension_of(Some(&ir.return_attributes))).into_iter().zip(regs) {
+                    for (part, reg) in
+                        layout.split(leaf, extension_of(Some(&ir.return_attributes))).into_iter().zip(regs)
+                    {
                         insts.push(Inst::copy(reg, arg(args.len())));
                         args.push(if reg.bank() == Bank::Sgpr { first_lane(part) } else { part });
                         last = last.reading(reg);

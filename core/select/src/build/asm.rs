@@ -63,10 +63,12 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     pub fn inline_asm(&mut self, inst: &ir::Inst) -> Outcome<Values<'d>> {
-        let source = inst.detail.as_ref().and_then(|detail| detail.asm.as_deref()).ok_or("this call has no assembly")?;
+        let source =
+            inst.detail.as_ref().and_then(|detail| detail.asm.as_deref()).ok_or("this call has no assembly")?;
         let (types, values) = (self.leaf_types(inst.ty)?, self.operands(inst)?);
         let clobbers_memory = source.constraints.contains("~{memory}");
-        let asm = InlineAsm { template: source.text.to_string(), has_side_effects: source.side_effects, clobbers_memory };
+        let asm =
+            InlineAsm { template: source.text.to_string(), has_side_effects: source.side_effects, clobbers_memory };
         let mut call = Inst::build(mir::Opcode::InlineAsm(self.s.f.info.add_inline_asm(asm)), &[], &[]);
         let (mut before, mut after, mut args) = (Vec::new(), Vec::new(), Values::new());
         // The first results are the assembly's own; registers for the inputs follow.
@@ -77,7 +79,8 @@ impl<'d> Builder<'_, '_, 'd> {
             let code = constraint.trim_start_matches(['=', '&', '~']);
             let fixed = code.strip_prefix('{').map(|name| name.trim_end_matches('}'));
             if constraint.starts_with('~') {
-                call.implicit.extend(fixed.and_then(named_register).map(|reg| Operand::from(reg).with(OperandFlags::DEF)));
+                call.implicit
+                    .extend(fixed.and_then(named_register).map(|reg| Operand::from(reg).with(OperandFlags::DEF)));
                 continue;
             }
             let fixed = fixed.map(|name| self.register_named(name)).transpose()?;
@@ -90,16 +93,23 @@ impl<'d> Builder<'_, '_, 'd> {
                 continue;
             }
             let value = values.next().ok_or_else(mismatch)?;
-            if let Some(bits) = value.signed_k().filter(|_| code.contains(['i', 'n', 'I', 'J', 'A', 'B', 'C']) && fixed.is_none()) {
+            if let Some(bits) =
+                value.signed_k().filter(|_| code.contains(['i', 'n', 'I', 'J', 'A', 'B', 'C']) && fixed.is_none())
+            {
                 call.uses.push(bits.into());
                 continue;
             }
-            let tied = code.parse::<usize>().ok().map(|index| call.defs.get_mut(index).map(|def| (index, def)).ok_or_else(mismatch));
+            let tied = code
+                .parse::<usize>()
+                .ok()
+                .map(|index| call.defs.get_mut(index).map(|def| (index, def)).ok_or_else(mismatch));
             let operand = match (tied.transpose()?, fixed) {
                 (Some((_, def)), _) if def.phys().is_some() => def.plain(),
                 (None, Some(reg)) => reg.into(),
                 (tied, _) => {
-                    let class = tied.as_ref().map_or_else(|| self.asm_class(code, value.ty()), |(index, _)| Ok(classes[index + 1]))?;
+                    let class = tied
+                        .as_ref()
+                        .map_or_else(|| self.asm_class(code, value.ty()), |(index, _)| Ok(classes[index + 1]))?;
                     classes.push(class);
                     let operand = out(classes.len() - 1);
                     tied.map_or(operand, |(_, def)| {
@@ -120,7 +130,10 @@ impl<'d> Builder<'_, '_, 'd> {
         let node = self.emit(Template::new(insts, &classes), VOID, &args, Effect::Writes);
         let result = |(index, &ty): (usize, &Ty)| {
             let divergent = Some(!classes[index + 1].is_scalar());
-            from_dwords(self.dag.add(N::Result(index as u16 + 1), self.asm_type(ty), &[node], Effect::None, divergent), ty)
+            from_dwords(
+                self.dag.add(N::Result(index as u16 + 1), self.asm_type(ty), &[node], Effect::None, divergent),
+                ty,
+            )
         };
         Ok(types.iter().enumerate().map(result).collect())
     }

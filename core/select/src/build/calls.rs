@@ -1,7 +1,9 @@
 //! Calls.
 
 use wavelens_ir::{self as ir, Opcode, Type};
-use wavelens_mir::{self as mir, Bank, Class, Constraints, Convention, Input, Inst, Memory, MemoryFlags, Phys, inst, space};
+use wavelens_mir::{
+    self as mir, Bank, Class, Constraints, Convention, Input, Inst, Memory, MemoryFlags, Phys, inst, space,
+};
 
 use super::Builder;
 use super::arguments::{asserted, first_lane};
@@ -127,7 +129,11 @@ impl<'d> Builder<'_, '_, 'd> {
             for (input, reg) in PASSED_INPUTS.into_iter().filter(|&(input, _)| is_needed(input)) {
                 let value = match input {
                     Input::ImplicitArgumentPointer if !self.env.is_graphics => self.implicit_arguments(),
-                    Input::WorkgroupIdX | Input::WorkgroupIdY | Input::WorkgroupIdZ if self.env.is_entry && self.env.generation >= 12 => self.dag.undef(I32),
+                    Input::WorkgroupIdX | Input::WorkgroupIdY | Input::WorkgroupIdZ
+                        if self.env.is_entry && self.env.generation >= 12 =>
+                    {
+                        self.dag.undef(I32)
+                    }
                     _ => self.input(input),
                 };
                 outgoing.fix(reg, value);
@@ -150,7 +156,11 @@ impl<'d> Builder<'_, '_, 'd> {
                 Some((ty, align)) => self.pass_by_value(&mut outgoing, argument, ty, align)?,
                 None => {
                     for leaf in self.leaves(argument)? {
-                        outgoing.pass(leaf, attributes.is_some_and(|set| set.has("inreg")), extension_of(attributes))?;
+                        outgoing.pass(
+                            leaf,
+                            attributes.is_some_and(|set| set.has("inreg")),
+                            extension_of(attributes),
+                        )?;
                     }
                 }
             }
@@ -158,9 +168,16 @@ impl<'d> Builder<'_, '_, 'd> {
         Ok(outgoing)
     }
 
-    fn pass_by_value(&mut self, outgoing: &mut Outgoing<'d>, pointer: ir::Value, ty: Type, align: Option<u64>) -> Outcome {
+    fn pass_by_value(
+        &mut self,
+        outgoing: &mut Outgoing<'d>,
+        pointer: ir::Value,
+        ty: Type,
+        align: Option<u64>,
+    ) -> Outcome {
         self.leaf_types(ty)?;
-        let (size, align) = (self.s.module.types.size(ty) as u32, align.unwrap_or(self.s.module.types.align(ty)) as u32);
+        let (size, align) =
+            (self.s.module.types.size(ty) as u32, align.unwrap_or(self.s.module.types.align(ty)) as u32);
         let (address, start) = (self.value(pointer)?, outgoing.assigner.stack(size, align));
         let whole = Access::new(self.memory_at(pointer, MemoryFlags::LOAD, size, align));
         for (at, ty) in super::intrinsics::copy_pieces(size, align.min(4) == 4) {
@@ -191,7 +208,8 @@ impl<'d> Builder<'_, '_, 'd> {
     fn is_tail_call(&self, id: ir::InstId, convention: Convention) -> bool {
         let (ir, inst) = (self.ir, &self.ir[id]);
         let returns_it = |ret: &ir::Inst| {
-            ret.op == Opcode::Ret && ret.operands().first().is_none_or(|&value| value == id.into() || value.is_undefined())
+            ret.op == Opcode::Ret
+                && ret.operands().first().is_none_or(|&value| value == id.into() || value.is_undefined())
         };
         let own = extension_of(Some(&ir.return_attributes));
         inst.flags.intersects(ir::Flags::TAIL | ir::Flags::MUST_TAIL)

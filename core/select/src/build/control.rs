@@ -17,7 +17,8 @@ impl<'d> Builder<'_, '_, 'd> {
         let mut constants: FxHashMap<Value, Regs> = FxHashMap::default();
         for (_, &successor) in successors.iter().enumerate().filter(|&(at, to)| !successors[..at].contains(to)) {
             for phi in ir.phis(successor) {
-                let (Some(machine_phis), Some(value)) = (self.s.phis.get(&phi).cloned(), ir[phi].incoming_from(self.block))
+                let (Some(machine_phis), Some(value)) =
+                    (self.s.phis.get(&phi).cloned(), ir[phi].incoming_from(self.block))
                 else {
                     continue;
                 };
@@ -26,7 +27,11 @@ impl<'d> Builder<'_, '_, 'd> {
                     None => {
                         let regs = self.s.new_registers(ir[phi].ty, false)?;
                         let leaves = self.leaves(value)?;
-                        self.write_registers(&regs, &leaves, if value.unsigned().is_some() { N::Zext } else { N::AnyExt });
+                        self.write_registers(
+                            &regs,
+                            &leaves,
+                            if value.unsigned().is_some() { N::Zext } else { N::AnyExt },
+                        );
                         constants.insert(value, regs.clone());
                         regs
                     }
@@ -88,7 +93,8 @@ impl<'d> Builder<'_, '_, 'd> {
             }
         };
         // The saved mask is written by a terminator, so it goes straight to the register that later blocks read.
-        let saved = ir.users(id).filter(|&user| ir[user].indices() == [1]).find_map(|user| self.s.registers.get(&user.into()));
+        let saved =
+            ir.users(id).filter(|&user| ir[user].indices() == [1]).find_map(|user| self.s.registers.get(&user.into()));
         let saved = saved.map(|regs| regs[0]).unwrap_or_else(|| self.s.f.new_vreg(self.env.mask_class()));
         self.end_block([inst!(opcode, [saved], arg(0), skip), jump], &[], VOID, &[operand]);
         Ok(())

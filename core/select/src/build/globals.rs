@@ -22,12 +22,15 @@ impl<'d> Builder<'_, '_, 'd> {
             self.s.f.info.uses_dynamic_lds |= size == 0;
             let dynamic = (size == 0).then(|| lds.size.next_multiple_of(global.align.unwrap_or(4) as u32));
             let offset = lds.offset(id).or(dynamic);
-            return offset.map(|at| dag.i32(at)).ok_or_else(|| format!("@{} has no place in this function's LDS", global.name));
+            return offset
+                .map(|at| dag.i32(at))
+                .ok_or_else(|| format!("@{} has no place in this function's LDS", global.name));
         }
         let symbol = self.s.f.symbol(&global.name);
         let part = |relocation| Operand::symbol(symbol, relocation, 0);
         let address = if matches!(self.env.target.os, Os::AmdPal | Os::Mesa3d) {
-            let half = |relocation| dag.machine(inst!(op::S_MOV_B32, [out(0)], part(relocation)), Class::S32, I32, &[], None);
+            let half =
+                |relocation| dag.machine(inst!(op::S_MOV_B32, [out(0)], part(relocation)), Class::S32, I32, &[], None);
             half(Relocation::Abs32Lo).pair(half(Relocation::Abs32Hi))
         } else {
             let is_local = global.dso_local || global.linkage.is_local() || global.visibility != Visibility::Default;

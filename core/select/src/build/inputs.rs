@@ -75,7 +75,11 @@ impl<'d> Builder<'_, '_, 'd> {
         if is_kernel {
             let count = (1..3).rfind(|&dimension| self.wants_workitem_id(dimension)).map_or(1, |last| last + 1);
             for (dimension, &input) in WORKITEM_IDS[..count].iter().enumerate() {
-                self.place_input(input, Phys::vgpr(if target.has(Feature::PackedTid) { 0 } else { dimension as u32 }), assigner);
+                self.place_input(
+                    input,
+                    Phys::vgpr(if target.has(Feature::PackedTid) { 0 } else { dimension as u32 }),
+                    assigner,
+                );
             }
         }
         let has_runtime = target.os == Os::AmdHsa || target.os == Os::Mesa3d && is_kernel;
@@ -110,7 +114,11 @@ impl<'d> Builder<'_, '_, 'd> {
             info.user_sgprs = info.user_sgprs.max(16 - ids.len() as u32);
         }
         if is_kernel && target.has(Feature::ArchitectedSgprs) {
-            for input in WORKGROUP_IDS.into_iter().filter(|&input| input == Input::WorkgroupIdX || self.wants(input)).collect::<Vec<_>>() {
+            for input in WORKGROUP_IDS
+                .into_iter()
+                .filter(|&input| input == Input::WorkgroupIdX || self.wants(input))
+                .collect::<Vec<_>>()
+            {
                 self.s.f.info.inputs.push((input, Phys::ttmp(if input == Input::WorkgroupIdX { 9 } else { 7 })));
             }
         }
@@ -122,7 +130,8 @@ impl<'d> Builder<'_, '_, 'd> {
             self.place_input(input, reg, assigner);
         }
         if needs_offset && !is_kernel {
-            let is_merged = target.major() >= 9 && matches!(self.s.f.info.convention, Convention::Hull | Convention::Geometry);
+            let is_merged =
+                target.major() >= 9 && matches!(self.s.f.info.convention, Convention::Hull | Convention::Geometry);
             let free = (0..).map(Phys::sgpr).find(|&reg| !assigner.taken.overlaps(reg));
             let reg = free.filter(|_| !is_merged).unwrap_or(Phys::sgpr(5));
             self.place_input(Input::PrivateSegmentWaveOffset, reg, assigner);
@@ -149,7 +158,10 @@ impl<'d> Builder<'_, '_, 'd> {
     /// An input as it arrives; undefined if the function has none.
     pub fn input(&mut self, input: Input) -> V<'d> {
         let is_wide = matches!(input, Input::DispatchPointer | Input::QueuePointer | Input::DispatchId)
-            || matches!(input, Input::KernargSegmentPointer | Input::ImplicitArgumentPointer | Input::ImplicitBufferPointer);
+            || matches!(
+                input,
+                Input::KernargSegmentPointer | Input::ImplicitArgumentPointer | Input::ImplicitBufferPointer
+            );
         let ty = if is_wide { I64 } else { I32 };
         match self.s.f.info.input(input) {
             Some(reg) => {
@@ -167,7 +179,8 @@ impl<'d> Builder<'_, '_, 'd> {
         }
         let arguments = &self.env.settings.arguments;
         let align = if self.env.target.os == Os::AmdHsa { 8 } else { 4 };
-        self.input(Input::KernargSegmentPointer).offset_by((arguments.base + arguments.size.next_multiple_of(align)) as u32)
+        self.input(Input::KernargSegmentPointer)
+            .offset_by((arguments.base + arguments.size.next_multiple_of(align)) as u32)
     }
 
     pub fn workgroup_id(&mut self, dimension: usize) -> V<'d> {

@@ -127,17 +127,20 @@ impl<'d> Builder<'_, '_, 'd> {
             Opcode::AddrSpaceCast => {
                 let spaces = self.ir.type_of(inst.operand(0)).address_space().zip(inst.ty.address_space());
                 let (from, to) = spaces.ok_or("this cast needs pointers")?;
-                let lanes: Outcome<Values> = args[0].lanes().iter().map(|&lane| self.cast_space(lane, from, to, false)).collect();
+                let lanes: Outcome<Values> =
+                    args[0].lanes().iter().map(|&lane| self.cast_space(lane, from, to, false)).collect();
                 dag.build(&lanes?)
             }
             Opcode::ExtractElement if !args[0].ty().is_vector() => args[0],
             Opcode::ExtractElement => dag.get(N::ExtractAt, ty, &[args[0], args[1].zext(I32)]),
             Opcode::InsertElement if !ty.is_vector() => args[1],
             Opcode::InsertElement => dag.get(N::InsertAt, ty, &[args[0], args[1], args[2].zext(I32)]),
-            Opcode::ShuffleVector => dag.build_with(ty.count(), |at| match u32::try_from(inst.indices()[at as usize]) {
-                Ok(from) => args[(from / args[0].ty().count()) as usize].lane(from % args[0].ty().count()),
-                Err(_) => dag.undef(ty.element()),
-            }),
+            Opcode::ShuffleVector => {
+                dag.build_with(ty.count(), |at| match u32::try_from(inst.indices()[at as usize]) {
+                    Ok(from) => args[(from / args[0].ty().count()) as usize].lane(from % args[0].ty().count()),
+                    Err(_) => dag.undef(ty.element()),
+                })
+            }
             Opcode::GetElementPtr(source) => self.element_address(inst, source, ty, &args)?,
             _ => return Err("this instruction is not supported".into()),
         })
@@ -178,7 +181,8 @@ impl<'d> Builder<'_, '_, 'd> {
         let types = &self.s.module.types;
         let (mut ty, mut first) = (self.ir.type_of(inst.operand(0)), 0);
         for &index in inst.indices() {
-            let member = |at: i32| types.member(ty, at as u64).map(|member| member.0).ok_or("this index is out of range");
+            let member =
+                |at: i32| types.member(ty, at as u64).map(|member| member.0).ok_or("this index is out of range");
             for before in 0..index {
                 first += self.leaf_types(member(before)?)?.len();
             }
@@ -216,7 +220,8 @@ impl<'d> Builder<'_, '_, 'd> {
         let is_less = cc.0 & Cc::LT.0 != 0;
         // `x < c + 1 ? x : c` is how a non-strict comparison with a constant is usually written.
         let step = if is_less == (cc.0 & 1 == 0) { -1 } else { 1 };
-        let stands_for_b = |v: ir::Value| v == b || v.signed().is_some() && v.signed() == b.signed().and_then(|b| b.checked_add(step));
+        let stands_for_b =
+            |v: ir::Value| v == b || v.signed().is_some() && v.signed() == b.signed().and_then(|b| b.checked_add(step));
         let (other, picks_less) = match () {
             _ if then == a && stands_for_b(otherwise) => (otherwise, is_less),
             _ if otherwise == a && stands_for_b(then) => (then, !is_less),

@@ -79,11 +79,18 @@ impl<'d> Builder<'_, '_, 'd> {
         };
         let defined = self.ir.definition(object).and_then(ir::Inst::intrinsic);
         let global = if let Value::Global(id, _) = object { self.s.module[id].variable() } else { None };
-        let is_argument_block = matches!(defined, Some("amdgcn.kernarg.segment.ptr" | "amdgcn.implicitarg.ptr" | "amdgcn.dispatch.ptr"));
-        if is_exact && (is_argument_block || global.is_some() || matches!(memory.object, Object::Local(_)) && object.inst().is_some()) {
+        let is_argument_block =
+            matches!(defined, Some("amdgcn.kernarg.segment.ptr" | "amdgcn.implicitarg.ptr" | "amdgcn.dispatch.ptr"));
+        if is_exact
+            && (is_argument_block
+                || global.is_some()
+                || matches!(memory.object, Object::Local(_)) && object.inst().is_some())
+        {
             memory.flags |= MemoryFlags::DEREFERENCEABLE;
         }
-        if flags == MemoryFlags::LOAD && (matches!(space, space::CONSTANT | space::CONSTANT_32) || global.is_some_and(|g| g.is_constant)) {
+        if flags == MemoryFlags::LOAD
+            && (matches!(space, space::CONSTANT | space::CONSTANT_32) || global.is_some_and(|g| g.is_constant))
+        {
             memory.flags |= MemoryFlags::INVARIANT;
         }
         memory
@@ -91,7 +98,8 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn memory_of(&self, inst: &ir::Inst, flags: MemoryFlags, size: u32) -> Memory {
         let align = inst.access.align().min(1 << 30) as u32;
-        let mut memory = inst.address().map_or_else(Memory::default, |pointer| self.memory_at(pointer, flags, size, align));
+        let mut memory =
+            inst.address().map_or_else(Memory::default, |pointer| self.memory_at(pointer, flags, size, align));
         for (from, to) in [
             (ir::Flags::VOLATILE, MemoryFlags::VOLATILE),
             (ir::Flags::INVARIANT_LOAD, MemoryFlags::INVARIANT),
@@ -220,7 +228,8 @@ impl<'d> Builder<'_, '_, 'd> {
         (frame.is_dynamic, frame.dynamic_align) = (true, frame.dynamic_align.max(align as u32));
         let size = self.value(inst.operand(0))?.zext(I32).times(self.s.module.types.size(ty)).plus(15).and(!15);
         let reduce = inst!(mir::Opcode::Early(Early::WaveReduce(op::S_MAX_U32)), [out(0)], arg(0));
-        let size = if size.k().is_some() { size } else { self.dag.machine(reduce, Class::S32, I32, &[size], Some(false)) };
+        let size =
+            if size.k().is_some() { size } else { self.dag.machine(reduce, Class::S32, I32, &[size], Some(false)) };
         self.divergent = false;
         let read = Template::new([Inst::copy(out(0), Phys::STACK_POINTER)], &[Class::S32]);
         let mut base = self.emit(read, I32, &[], Effect::Writes);

@@ -48,7 +48,8 @@ pub fn span_of(span: ir::Span) -> Span {
 pub fn block<'d>(state: &mut State, dag: &'d Dag<'d>, block: ir::BlockId) -> Result<Spans, Error> {
     let ir = state.ir;
     let (values, registers) = Default::default();
-    let mut b = Builder { s: state, ir, dag, env: dag.env, block, values, registers, divergent: false, has_left: false };
+    let mut b =
+        Builder { s: state, ir, dag, env: dag.env, block, values, registers, divergent: false, has_left: false };
     let header = Span { end: ir.span.start, ..span_of(ir.span) };
     let mut spans = Spans(vec![Span::default(), header]);
     dag.place.set(Place { order: 1, epoch: 0 });
@@ -108,7 +109,11 @@ impl<'d> Builder<'_, '_, 'd> {
             Value::Const(id) => match &self.ir.constants[id].kind {
                 ConstantKind::Wide(bits) => {
                     let word = |at: u32| dag.int(I64, (*bits as i128 >> (64 * at).min(127)) as u64);
-                    smallvec![dag.get(N::Wide, types[0], &(0..types[0].width().div_ceil(64)).map(word).collect::<Values>())]
+                    smallvec![dag.get(
+                        N::Wide,
+                        types[0],
+                        &(0..types[0].width().div_ceil(64)).map(word).collect::<Values>()
+                    )]
                 }
                 ConstantKind::Bytes(bytes) => bytes.iter().map(|&byte| dag.int(I8, byte.into())).collect(),
                 ConstantKind::Members(members) => {
@@ -175,7 +180,7 @@ impl<'d> Builder<'_, '_, 'd> {
 
     /// Values that mostly meet signed comparisons travel sign-extended.
     fn preferred_extension(&self, value: Value) -> N {
-        let vote = |user| match self.ir[user].op {
+        let vote = |user: ir::InstId| match self.ir[user].op {
             ir::Opcode::ICmp(ir::IntPredicate::Eq | ir::IntPredicate::Ne) => 0,
             ir::Opcode::ICmp(predicate) => 2 * i32::from(predicate.is_signed()) - 1,
             _ => 0,

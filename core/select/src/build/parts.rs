@@ -79,7 +79,8 @@ impl Layout {
         let (first, dag) = (parts[0], parts[0].dag);
         if self.by_lane {
             let lane = self.of_lane(ty);
-            return dag.build(&parts.chunks(lane.count).map(|parts| lane.join(ty.element(), parts)).collect::<Values>());
+            return dag
+                .build(&parts.chunks(lane.count).map(|parts| lane.join(ty.element(), parts)).collect::<Values>());
         }
         if ty.size() == self.part.size() {
             return first.cast(ty);
@@ -88,7 +89,8 @@ impl Layout {
             return first.to(if ty.is_int() { N::Trunc } else { N::FpRound }, ty);
         }
         if ty.element() == self.part.element() {
-            return dag.build_with(ty.count(), |at| parts[(at / self.part.count()) as usize].lane(at % self.part.count()));
+            return dag
+                .build_with(ty.count(), |at| parts[(at / self.part.count()) as usize].lane(at % self.part.count()));
         }
         let dwords = parts.iter().flat_map(|part| (0..self.part.dwords()).map(|at| part.dword(at)));
         from_dwords(dag.build(&dwords.take(ty.dwords() as usize).collect::<Values>()), ty)

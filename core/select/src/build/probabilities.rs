@@ -52,7 +52,9 @@ fn by_comparison(ir: &ir::Function, condition: Value) -> Option<(u64, u64)> {
         Opcode::FCmp(FloatPredicate::Uno) => return Some((1, ORDINARY)),
         Opcode::FCmp(FloatPredicate::Oeq | FloatPredicate::Ueq) => false,
         Opcode::FCmp(FloatPredicate::One | FloatPredicate::Une) => true,
-        Opcode::ICmp(predicate @ (Eq | Ne)) if ir.type_of(compare.operand(0)).address_space().is_some() => predicate == Ne,
+        Opcode::ICmp(predicate @ (Eq | Ne)) if ir.type_of(compare.operand(0)).address_space().is_some() => {
+            predicate == Ne
+        }
         Opcode::ICmp(predicate) => {
             let masked = ir.definition(compare.operand(0)).filter(|inst| inst.op == Opcode::And);
             if masked.and_then(|inst| inst.operand(1).unsigned()).is_some_and(u64::is_power_of_two) {

@@ -43,7 +43,8 @@ pub fn convention_of(convention: ir::CallingConvention) -> Convention {
 
 fn info_of(prepared: &Prepared, env: &Env) -> Info {
     let (ir, settings) = (&prepared.function, &prepared.settings);
-    let mode = |(outputs, inputs)| mir::Denormals { inputs: inputs != Denormals::Flush, outputs: outputs != Denormals::Flush };
+    let mode =
+        |(outputs, inputs)| mir::Denormals { inputs: inputs != Denormals::Flush, outputs: outputs != Denormals::Flush };
     let mut info = Info::new(convention_of(ir.convention));
     info.mode = mir::Mode {
         ieee: settings.ieee,
@@ -73,8 +74,21 @@ impl<'a> State<'a> {
             blocks[block.index()] = new;
         }
         let (registers, facts, frames, phis, result_pointer, incoming_stack_bytes, scopes) = Default::default();
-        let mut state =
-            State { f, module, prepared, ir, env, registers, facts, frames, phis, result_pointer, incoming_stack_bytes, scopes, blocks };
+        let mut state = State {
+            f,
+            module,
+            prepared,
+            ir,
+            env,
+            registers,
+            facts,
+            frames,
+            phis,
+            result_pointer,
+            incoming_stack_bytes,
+            scopes,
+            blocks,
+        };
         let masks = control_masks(ir);
         for id in ir.all_insts() {
             state.declare(id, masks.contains(&id)).map_err(|message| Error { message, span: span_of(ir[id].span) })?;
@@ -89,7 +103,8 @@ impl<'a> State<'a> {
         if let Opcode::Alloca(ty) = inst.op
             && let Some(count) = inst.operand(0).unsigned().filter(|_| block == ir.entry())
         {
-            let size = u32::try_from(self.module.types.size(ty).saturating_mul(count)).ok().filter(|&size| size < 1 << 30);
+            let size =
+                u32::try_from(self.module.types.size(ty).saturating_mul(count)).ok().filter(|&size| size < 1 << 30);
             let size = size.ok_or("this alloca is larger than a lane's scratch memory")?;
             self.frames.insert(id, self.f.frame.add_local(size.max(1), inst.access.align() as u32));
             return Ok(());
@@ -221,7 +236,7 @@ pub fn leaf_type(ty: Type) -> Outcome<Ty> {
 
 /// The saved execution masks, which live in scalar registers however divergent the flow that makes them.
 fn control_masks(ir: &ir::Function) -> FxHashSet<ir::InstId> {
-    let mask_of = |id| match ir[id].intrinsic()? {
+    let mask_of = |id: ir::InstId| match ir[id].intrinsic()? {
         "amdgcn.if.break" => Some(ir[id].operand(1)),
         "amdgcn.else" | "amdgcn.loop" | "amdgcn.end.cf" => Some(ir[id].operand(0)),
         _ => None,

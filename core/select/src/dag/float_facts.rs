@@ -16,8 +16,11 @@ impl<'d> V<'d> {
     }
 
     fn is_extremum(self) -> bool {
-        let three = matches!(self.op(), N::Three(Three::FMin | Three::FMax | Three::FMed | Three::Minimum | Three::Maximum));
-        three || self.op() == N::Clamp || (self.op().opposite().is_some() && !matches!(self.op(), N::MinLegacy | N::MaxLegacy))
+        let three =
+            matches!(self.op(), N::Three(Three::FMin | Three::FMax | Three::FMed | Three::Minimum | Three::Maximum));
+        three
+            || self.op() == N::Clamp
+            || (self.op().opposite().is_some() && !matches!(self.op(), N::MinLegacy | N::MaxLegacy))
     }
 
     /// Whether `fact` holds of every value that this one merely passes on.
@@ -40,7 +43,9 @@ impl<'d> V<'d> {
             N::Const(bits) => !self.ty().decode(bits).is_nan(),
             N::SToFp | N::UToFp | N::ByteToFloat(_) => true,
             N::MinNum | N::MaxNum | N::MinimumNum | N::MaximumNum => either(),
-            N::Canonicalize | N::FpExt | N::FpRound | N::Floor | N::Ceil | N::FTrunc | N::RoundEven | N::Ldexp => either(),
+            N::Canonicalize | N::FpExt | N::FpRound | N::Floor | N::Ceil | N::FTrunc | N::RoundEven | N::Ldexp => {
+                either()
+            }
             _ => self.inherits(depth, V::never_nan),
         }
     }

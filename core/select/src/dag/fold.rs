@@ -5,7 +5,18 @@ use super::*;
 pub fn fold<'d>(dag: &'d Dag<'d>, op: N, ty: Ty, args: &[V<'d>], flags: Flags) -> Option<V<'d>> {
     match (op, args) {
         (N::Template(_) | N::Load(_) | N::Store(_) | N::Atomic(_) | N::Result(_) | N::Wide, _) | (_, []) => None,
-        (N::Valu(_) | N::Salu(_) | N::Buffer(_) | N::ScalarBuffer(..) | N::Narrowed | N::FirstLane | N::Ballot | N::Permute(_) | N::Branch(..), _) => None,
+        (
+            N::Valu(_)
+            | N::Salu(_)
+            | N::Buffer(_)
+            | N::ScalarBuffer(..)
+            | N::Narrowed
+            | N::FirstLane
+            | N::Ballot
+            | N::Permute(_)
+            | N::Branch(..),
+            _,
+        ) => None,
         (N::Build, _) => build(dag, ty, args),
         (_, &[a]) => unary(op, ty, a),
         (_, &[a, b]) if op.commutes() && a.is_const() && !b.is_const() => Some(dag.get_flagged(op, ty, &[b, a], flags)),
@@ -63,7 +74,9 @@ fn unary(op: N, ty: Ty, a: V) -> Option<V> {
             let source = a.arg(0);
             match source.k() {
                 Some(bits) => Some(dag.int(ty, bits >> (u32::from(at) * ty.width()))),
-                None => (source.op() == N::Build && source.ty().bits == ty.bits).then(|| source.arg(at.into()).cast(ty)),
+                None => {
+                    (source.op() == N::Build && source.ty().bits == ty.bits).then(|| source.arg(at.into()).cast(ty))
+                }
             }
         }
         (N::Bitcast, N::Bitcast) => Some(a.arg(0).cast(ty)),
@@ -133,7 +146,8 @@ fn binary<'d>(op: N, ty: Ty, a: V<'d>, b: V<'d>) -> Option<V<'d>> {
         return Some(dag.int(ty, folded));
     }
     if ty.is_vector() && a.is_const() && b.is_const() {
-        let lanes: Option<Values> = (0..ty.count()).map(|at| binary(op, ty.element(), a.lane(at), b.lane(at))).collect();
+        let lanes: Option<Values> =
+            (0..ty.count()).map(|at| binary(op, ty.element(), a.lane(at), b.lane(at))).collect();
         return lanes.map(|lanes| dag.build(&lanes));
     }
     if a.is_undef() || b.is_undef() {

@@ -93,7 +93,9 @@ impl<'d> V<'d> {
                 let low = |known: Known| Known { zero: known.zero | !low_bits(24), one: 0 };
                 low(of(0)).product(low(of(1)))
             }
-            N::MulI24 => Known { zero: low_bits((of(0).zero.trailing_ones() + of(1).zero.trailing_ones()).min(24)), one: 0 },
+            N::MulI24 => {
+                Known { zero: low_bits((of(0).zero.trailing_ones() + of(1).zero.trailing_ones()).min(24)), one: 0 }
+            }
             N::MulHiU => Known::below((of(0).active() + of(1).active()).saturating_sub(ty.width())),
             N::MulHiU24 => Known::below(16),
             N::UDiv | N::USubSat => Known::below(of(0).active()),
@@ -126,7 +128,9 @@ impl<'d> V<'d> {
                 (a, Some(by)) => Known { zero: !(!a.zero >> by), one: a.one >> by },
                 (a, None) => Known::below(a.active()),
             },
-            N::Sra => amount().map_or_else(Known::default, |by| from(ty.width(), of(0)).map(|set| (set as i64 >> by) as u64)),
+            N::Sra => {
+                amount().map_or_else(Known::default, |by| from(ty.width(), of(0)).map(|set| (set as i64 >> by) as u64))
+            }
             N::Trunc | N::Zext => of(0),
             N::AnyExt => of(0).map(|set| set & self.arg(0).ty().mask()),
             N::Sext => from(self.arg(0).ty().width(), of(0)),
@@ -140,7 +144,9 @@ impl<'d> V<'d> {
             N::Bswap => of(0).map(|set| set.swap_bytes() >> (64 - ty.width())),
             N::BfeU => self.arg(2).k().map_or_else(Known::default, |width| Known::below(width as u32 & 31)),
             N::Perm => {
-                let zeroed = |selector: u64| (0..32).step_by(8).filter(|at| selector >> at & 0xff == 12).map(|at| 0xff << at).sum();
+                let zeroed = |selector: u64| {
+                    (0..32).step_by(8).filter(|at| selector >> at & 0xff == 12).map(|at| 0xff << at).sum()
+                };
                 Known { zero: self.arg(2).k().map_or(0, zeroed), one: 0 }
             }
             N::FAbs => Known { zero: ty.sign_bit(), one: 0 },
@@ -152,12 +158,15 @@ impl<'d> V<'d> {
             },
             N::Load(_) => {
                 let access = self.access();
-                let extended = if access.extension == N::Zext { Known::below(access.bytes * 8) } else { Known::default() };
+                let extended =
+                    if access.extension == N::Zext { Known::below(access.bytes * 8) } else { Known::default() };
                 Known { zero: extended.zero | access.known_zero, one: 0 }
             }
             N::Frame(index) => self.env().frame_known(index),
             N::Input(index) => self.dag.tables.borrow().inputs[index as usize].known,
-            N::Template(index) | N::Buffer(index) => Known { zero: self.dag.tables.borrow().templates[index as usize].known_zero, one: 0 },
+            N::Template(index) | N::Buffer(index) => {
+                Known { zero: self.dag.tables.borrow().templates[index as usize].known_zero, one: 0 }
+            }
             _ => Known::default(),
         }
     }

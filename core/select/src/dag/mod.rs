@@ -3,18 +3,18 @@
 //! There are no chain edges. Each node with an effect carries an epoch, the number of writes before it, and the
 //! linear order is recovered from epochs when the block is scheduled.
 
-mod tables;
-mod fold;
 mod float_facts;
+mod fold;
 mod known;
 mod node;
+mod tables;
 mod target_facts;
 mod ty;
 mod value;
 
-pub use tables::*;
 pub use known::Known;
 pub use node::*;
+pub use tables::*;
 pub use ty::*;
 
 use crate::env::Env;
@@ -387,7 +387,8 @@ impl<'d> V<'d> {
     pub fn users(self) -> Values<'d> {
         let nodes = self.dag.nodes.borrow();
         let current = |&&id: &&Id| !nodes[id as usize].dead && nodes[id as usize].args.contains(&self.id);
-        let mut users: Values = nodes[self.id as usize].users.iter().filter(current).map(|&id| self.dag.at(id)).collect();
+        let mut users: Values =
+            nodes[self.id as usize].users.iter().filter(current).map(|&id| self.dag.at(id)).collect();
         users.dedup();
         users
     }

@@ -25,10 +25,9 @@ pub const F16: Ty = Ty::float(16);
 pub const F32: Ty = Ty::float(32);
 pub const F64: Ty = Ty::float(64);
 pub const BF16: Ty = Ty { kind: Kind::Brain, bits: 16, lanes: 1 };
-pub const V2I16: Ty = I16.times(2);
+
 pub const V2F16: Ty = F16.times(2);
 pub const V2I32: Ty = I32.times(2);
-pub const V2F32: Ty = F32.times(2);
 
 impl Ty {
     pub const fn int(bits: u32) -> Ty {

@@ -19,7 +19,14 @@ pub struct Address {
 
 impl Address {
     pub fn new(format: Format, vector: impl Into<Operand>, offset: i64) -> Address {
-        Address { format, vector: vector.into(), base: Operand::OFF, scalar_offset: Operand::ABSENT, offset, is_addr64: false }
+        Address {
+            format,
+            vector: vector.into(),
+            base: Operand::OFF,
+            scalar_offset: Operand::ABSENT,
+            offset,
+            is_addr64: false,
+        }
     }
 
     fn based(self, base: impl Into<Operand>) -> Address {
@@ -85,11 +92,16 @@ impl<'d> Selector<'d> {
     fn add_to_pointer(&self, pointer: V<'d>, amount: i64) -> Operand {
         let low = inst!(op::V_ADD_CO_U32, [], self.scalar_constant(amount), self.half_of(pointer, 0)).e64();
         let [low, carry] = self.put_all(low);
-        self.pair(true, low, valu!(self, op::V_ADD_CO_CI_U32, self.scalar_constant(amount >> 32), self.half_of(pointer, 1), carry))
+        self.pair(
+            true,
+            low,
+            valu!(self, op::V_ADD_CO_CI_U32, self.scalar_constant(amount >> 32), self.half_of(pointer, 1), carry),
+        )
     }
 
     fn flat_address(&self, address: V<'d>, format: Format, space: u8) -> Address {
-        let is_safe = format != Format::Flat || space != space::FLAT || address.has(Flags::INBOUNDS) || address.op() != N::PtrAdd;
+        let is_safe =
+            format != Format::Flat || space != space::FLAT || address.has(Flags::INBOUNDS) || address.op() != N::PtrAdd;
         let split = as_wide_offset(address).filter(|_| is_safe && self.flat_offset_range(format, space).0 > 1);
         match split.map(|(base, offset)| (base, self.split_flat_offset(offset, format, space))) {
             Some((base, (offset, 0))) => Address::new(format, base, offset),
@@ -99,15 +111,19 @@ impl<'d> Selector<'d> {
     }
 
     fn global_address(&self, whole: V<'d>) -> Option<Address> {
-        let based = |base: V<'d>, vector: Operand, offset| Some(Address::new(Format::Global, vector, offset).based(base));
+        let based =
+            |base: V<'d>, vector: Operand, offset| Some(Address::new(Format::Global, vector, offset).based(base));
         let (mut address, mut offset) = (whole, 0);
         if let Some((base, constant)) = as_wide_offset(whole) {
             match self.split_flat_offset(constant, Format::Global, space::GLOBAL) {
                 (_, 0) => (address, offset) = (base, constant),
                 _ if base.divergent() => {}
-                (fitting, rest @ 0..=0xffff_ffff) if constant > 0 => return based(base, self.vector_constant(rest), fitting),
+                (fitting, rest @ 0..=0xffff_ffff) if constant > 0 => {
+                    return based(base, self.vector_constant(rest), fitting);
+                }
                 _ => {
-                    let literals = [constant, constant >> 32].iter().filter(|&&half| !(-16..=64).contains(&(half as i32))).count();
+                    let literals =
+                        [constant, constant >> 32].iter().filter(|&&half| !(-16..=64).contains(&(half as i32))).count();
                     if self.env.target.constant_bus_limit() > literals as u32 {
                         return None;
                     }
@@ -115,7 +131,10 @@ impl<'d> Selector<'d> {
             }
         }
         if matches!(address.op(), N::Add | N::PtrAdd)
-            && let Some((base, index)) = address.either().into_iter().find_map(|(base, index)| Some((base, as_zext32(index).filter(|_| !base.divergent())?)))
+            && let Some((base, index)) = address
+                .either()
+                .into_iter()
+                .find_map(|(base, index)| Some((base, as_zext32(index).filter(|_| !base.divergent())?)))
         {
             return based(base, index.into(), offset);
         }
@@ -127,14 +146,16 @@ impl<'d> Selector<'d> {
 
     /// Before GFX8, global memory is a buffer without bounds.
     fn unbounded_buffer(&self, whole: V<'d>) -> Address {
-        let (address, offset) = whole.as_offset().filter(|&(_, offset)| u32::try_from(offset).is_ok()).unwrap_or((whole, 0));
+        let (address, offset) =
+            whole.as_offset().filter(|&(_, offset)| u32::try_from(offset).is_ok()).unwrap_or((whole, 0));
         let (base, vector) = match address.as2(N::Add).or(address.as2(N::PtrAdd)) {
             Some((a, b)) if !a.divergent() => (Some(a), Some(b)),
             Some((a, b)) if !b.divergent() => (Some(b), Some(a)),
             _ if address.divergent() => (None, Some(address)),
             _ => (Some(address), None),
         };
-        let format = self.scalar_constant(if self.env.target.os == wavelens_isa::Os::AmdHsa { 0x100_f000 } else { 0xf000 });
+        let format =
+            self.scalar_constant(if self.env.target.os == wavelens_isa::Os::AmdHsa { 0x100_f000 } else { 0xf000 });
         let descriptor = match (base, vector) {
             (Some(base), None) => {
                 let words = [self.half_of(base, 0), self.half_of(base, 1), self.scalar_constant(-1), format];
@@ -143,10 +164,14 @@ impl<'d> Selector<'d> {
             _ => {
                 let zero = self.scalar_constant(0);
                 let base = base.map_or_else(|| self.pair(false, zero, zero), Operand::from);
-                self.sequence(Class::sgpr(4), [(base, Sub::dwords(0, 2)), (self.pair(false, zero, format), Sub::dwords(2, 2))])
+                self.sequence(
+                    Class::sgpr(4),
+                    [(base, Sub::dwords(0, 2)), (self.pair(false, zero, format), Sub::dwords(2, 2))],
+                )
             }
         };
-        let (scalar_offset, offset) = if offset < 4096 { (0.into(), offset) } else { (self.scalar_constant(offset), 0) };
+        let (scalar_offset, offset) =
+            if offset < 4096 { (0.into(), offset) } else { (self.scalar_constant(offset), 0) };
         let address = Address::new(Format::Mubuf, vector.map_or(Operand::OFF, Operand::from), offset);
         Address { scalar_offset, is_addr64: vector.is_some(), ..address.based(descriptor) }
     }
@@ -154,13 +179,18 @@ impl<'d> Selector<'d> {
     fn scratch_buffer(&self, address: V<'d>) -> Address {
         let limit = self.env.max_buffer_offset();
         let descriptor = if self.env.is_entry { Phys::SCRATCH_RSRC } else { Phys::sgprs(0, 4) };
-        let at = |vector: Operand, offset| Address { scalar_offset: 0.into(), ..Address::new(Format::Mubuf, vector, offset).based(descriptor) };
+        let at = |vector: Operand, offset| Address {
+            scalar_offset: 0.into(),
+            ..Address::new(Format::Mubuf, vector, offset).based(descriptor)
+        };
         let (base, offset) = address.split_offset();
         match address.signed_k() {
             Some(constant) if (0..=limit).contains(&constant) => at(Operand::OFF, constant),
             Some(constant) if constant != -1 => at(self.vector_constant(constant & !limit), constant & limit),
             _ if !(0..=limit).contains(&offset) => at(address.into(), 0),
-            _ if base.op() == N::StackTop => Address { scalar_offset: Phys::STACK_POINTER.into(), ..at(Operand::OFF, offset) },
+            _ if base.op() == N::StackTop => {
+                Address { scalar_offset: Phys::STACK_POINTER.into(), ..at(Operand::OFF, offset) }
+            }
             _ if offset == 0 || self.env.generation >= 9 || base.non_negative() => at(frame_or_register(base), offset),
             _ => at(address.into(), 0),
         }
@@ -179,13 +209,16 @@ impl<'d> Selector<'d> {
     fn scratch_base(&self, base: V<'d>) -> Operand {
         match base.op() {
             N::StackTop => Phys::STACK_POINTER.into(),
-            N::Add if matches!(base.arg(0).op(), N::Frame(_)) => salu!(self, op::S_ADD_I32, frame_or_register(base.arg(0)), base.arg(1)),
+            N::Add if matches!(base.arg(0).op(), N::Frame(_)) => {
+                salu!(self, op::S_ADD_I32, frame_or_register(base.arg(0)), base.arg(1))
+            }
             _ => frame_or_register(base),
         }
     }
 
     fn flat_scratch(&self, address: V<'d>) -> Address {
-        let (base, constant) = address.as_offset().filter(|_| self.has_legal_scratch_parts(address)).unwrap_or((address, 0));
+        let (base, constant) =
+            address.as_offset().filter(|_| self.has_legal_scratch_parts(address)).unwrap_or((address, 0));
         let (offset, rest) = self.split_flat_offset(constant, Format::Scratch, space::PRIVATE);
         if !address.divergent() {
             let base = self.scratch_base(base);
@@ -193,7 +226,11 @@ impl<'d> Selector<'d> {
             return Address::new(Format::Scratch, Operand::OFF, offset).based(base);
         }
         if rest != 0 {
-            return Address::new(Format::Scratch, valu!(self, self.vector_add(false), base, self.scalar_constant(rest)), offset);
+            return Address::new(
+                Format::Scratch,
+                valu!(self, self.vector_add(false), base, self.scalar_constant(rest)),
+                offset,
+            );
         }
         let takes_both = self.env.generation >= 11 || self.env.has(Feature::Gfx940Insts);
         if takes_both
@@ -215,7 +252,9 @@ impl<'d> Selector<'d> {
     pub(super) fn lds_address(&self, address: V<'d>, fits: &dyn Fn(i64) -> bool) -> Address {
         let at = |vector: Operand, offset| Address::new(Format::Ds, vector, offset);
         let may_fold = self.env.generation >= 7;
-        if let Some((base, offset)) = address.as_offset().filter(|&(base, offset)| fits(offset) && (may_fold || base.non_negative())) {
+        if let Some((base, offset)) =
+            address.as_offset().filter(|&(base, offset)| fits(offset) && (may_fold || base.non_negative()))
+        {
             return at(base.into(), offset);
         }
         match (address.signed_k(), address.as2(N::Sub).and_then(|(a, b)| Some((a.signed_k()?, b)))) {
@@ -235,11 +274,19 @@ impl<'d> Selector<'d> {
             _ if env.has(Feature::FlatGlobalInsts) => {
                 self.global_address(address).unwrap_or_else(|| self.flat_address(address, Format::Global, space))
             }
-            _ if env.generation >= 8 && (env.has(Feature::FlatForGlobal) || address.divergent()) => self.flat_address(address, Format::Flat, space),
-            _ if env.has(Feature::FlatForGlobal) && env.generation == 7 => self.flat_address(address, Format::Flat, space),
+            _ if env.generation >= 8 && (env.has(Feature::FlatForGlobal) || address.divergent()) => {
+                self.flat_address(address, Format::Flat, space)
+            }
+            _ if env.has(Feature::FlatForGlobal) && env.generation == 7 => {
+                self.flat_address(address, Format::Flat, space)
+            }
             _ => {
                 let buffer = self.unbounded_buffer(address);
-                if buffer.is_addr64 && env.generation >= 8 { self.flat_address(address, Format::Flat, space) } else { buffer }
+                if buffer.is_addr64 && env.generation >= 8 {
+                    self.flat_address(address, Format::Flat, space)
+                } else {
+                    buffer
+                }
             }
         }
     }
@@ -253,7 +300,8 @@ impl<'d> Selector<'d> {
             9..=11 => (-(1 << 20)..1 << 20, 1),
             _ => (-(1 << 23)..1 << 23, 1),
         };
-        (range.contains(&offset) && offset % unit == 0 && (offset >= 0 || has_register && !is_buffer)).then_some(offset / unit)
+        (range.contains(&offset) && offset % unit == 0 && (offset >= 0 || has_register && !is_buffer))
+            .then_some(offset / unit)
     }
 
     fn scalar_load(&self, load: &mut Inst, base: Operand, register: Option<Operand>, offset: i64) {
@@ -276,7 +324,9 @@ impl<'d> Selector<'d> {
         }
         match self.scalar_offset_field(offset, false, false) {
             Some(field) => self.scalar_load(load, base.into(), None, field),
-            None if u32::try_from(offset).is_ok() => self.scalar_load(load, base.into(), Some(self.scalar_constant(offset)), 0),
+            None if u32::try_from(offset).is_ok() => {
+                self.scalar_load(load, base.into(), Some(self.scalar_constant(offset)), 0)
+            }
             None => self.scalar_load(load, address.into(), None, 0),
         }
     }

@@ -33,26 +33,37 @@ fn as_insertion(v: V) -> Option<(V, V, V)> {
 
 /// The width of a mask of the low bits.
 fn as_low_mask(v: V) -> Option<V> {
-    v.by(N::Add, u64::MAX).and_then(|power| power.as2(N::Shl)).filter(|(one, _)| one.is(1)).map(|(_, width)| width).or_else(|| {
-        v.as_not()?.as2(N::Shl).filter(|(ones, _)| ones.is_ones()).map(|(_, width)| width)
-    })
+    v.by(N::Add, u64::MAX)
+        .and_then(|power| power.as2(N::Shl))
+        .filter(|(one, _)| one.is(1))
+        .map(|(_, width)| width)
+        .or_else(|| v.as_not()?.as2(N::Shl).filter(|(ones, _)| ones.is_ones()).map(|(_, width)| width))
 }
 
 impl<'d> Selector<'d> {
     pub(super) fn bitwise(&self, v: V<'d>) -> Option<Operand> {
         let (ty, divergent) = (v.ty(), v.divergent());
         let wide = |narrow, wide| if v.arg(0).ty().bits == 64 { wide } else { narrow };
-        let unary = |vector: Op, narrow: Op, long: Op| self.plain(if divergent { vector } else { wide(narrow, long) }, &v.args());
+        let unary = |vector: Op, narrow: Op, long: Op| {
+            self.plain(if divergent { vector } else { wide(narrow, long) }, &v.args())
+        };
         Some(match v.op() {
             N::And | N::Or | N::Xor if ty == I1 => self.scalar_logic(v, self.env.target.is_wave64()),
             N::And | N::Or | N::Xor => self.extraction(v).unwrap_or_else(|| self.logic(v)),
             N::Shl | N::Srl | N::Sra => self.extraction(v).unwrap_or_else(|| self.shift(v)),
-            N::Fshr if !divergent && self.env.generation >= 6 && v.arg(0) != v.arg(1) || v.op() == N::Fshr && !divergent => {
+            N::Fshr
+                if !divergent && self.env.generation >= 6 && v.arg(0) != v.arg(1)
+                    || v.op() == N::Fshr && !divergent =>
+            {
                 let amount = match v.arg(2).k() {
                     Some(amount) => self.scalar_constant(amount as i64 & 31),
                     None => salu!(self, op::S_AND_B32, v.arg(2), 31),
                 };
-                self.part(salu!(self, op::S_LSHR_B64, self.pair(false, v.arg(1), v.arg(0)), amount), Sub::SUB0, Class::S32)
+                self.part(
+                    salu!(self, op::S_LSHR_B64, self.pair(false, v.arg(1), v.arg(0)), amount),
+                    Sub::SUB0,
+                    Class::S32,
+                )
             }
             N::Fshr => self.plain(op::V_ALIGNBIT_B32, &v.args()),
             N::BfeU | N::BfeI => match v.arg(1).k().zip(v.arg(2).k()) {
@@ -75,7 +86,9 @@ impl<'d> Selector<'d> {
                     let swapped = |at| self.swap_bytes(self.half_of(v.arg(0), at), 0x0001_0203);
                     self.pair(true, swapped(1), swapped(0))
                 }
-                16 if self.env.true16 => self.part(self.swap_bytes(self.widened(v.arg(0), I32), 0x0c0c_0001), Sub::LO16, Class::V16),
+                16 if self.env.true16 => {
+                    self.part(self.swap_bytes(self.widened(v.arg(0), I32), 0x0c0c_0001), Sub::LO16, Class::V16)
+                }
                 16 => self.swap_bytes(v.arg(0).into(), 0x0c0c_0001),
                 _ => self.swap_bytes(v.arg(0).into(), if ty.is_vector() { 0x0203_0001 } else { 0x0001_0203 }),
             },
@@ -103,7 +116,9 @@ impl<'d> Selector<'d> {
                 Some(self.bit_field(false, whole, offset, mask.count_ones().into()))
             }
             (N::And, None) if v.divergent() => v.either().into_iter().find_map(|(x, mask)| {
-                let width = as_low_mask(mask).filter(|width| mask.single() && width.active_bits() <= 5 || mask.op() == N::Add && mask.single())?;
+                let width = as_low_mask(mask).filter(|width| {
+                    mask.single() && width.active_bits() <= 5 || mask.op() == N::Add && mask.single()
+                })?;
                 Some(match x.as2(N::Srl).filter(|_| x.single()) {
                     Some((whole, offset)) => valu!(self, op::V_BFE_U32, whole, offset, width),
                     None => valu!(self, op::V_BFE_U32, x, 0, width),
@@ -132,7 +147,9 @@ impl<'d> Selector<'d> {
         ];
         let (x, amount) = (v.arg(0), amount_of(v));
         let kind = usize::from(v.op() == N::Srl) + 2 * usize::from(v.op() == N::Sra);
-        if v.op() == N::Shl && let Some(fused) = self.three_way(v, op::V_ADD_LSHL_U32, N::Add, x, amount) {
+        if v.op() == N::Shl
+            && let Some(fused) = self.three_way(v, op::V_ADD_LSHL_U32, N::Add, x, amount)
+        {
             return fused;
         }
         match (v.ty().bits, v.divergent()) {
@@ -149,9 +166,14 @@ impl<'d> Selector<'d> {
         const OPS: [[[Op; 3]; 2]; 3] = [
             [[op::S_AND_B32, op::S_OR_B32, op::S_XOR_B32], [op::S_AND_B64, op::S_OR_B64, op::S_XOR_B64]],
             [[op::S_NAND_B32, op::S_NOR_B32, op::S_XNOR_B32], [op::S_NAND_B64, op::S_NOR_B64, op::S_XNOR_B64]],
-            [[op::S_AND_NOT1_B32, op::S_OR_NOT1_B32, op::S_XNOR_B32], [op::S_AND_NOT1_B64, op::S_OR_NOT1_B64, op::S_XNOR_B64]],
+            [
+                [op::S_AND_NOT1_B32, op::S_OR_NOT1_B32, op::S_XNOR_B32],
+                [op::S_AND_NOT1_B64, op::S_OR_NOT1_B64, op::S_XNOR_B64],
+            ],
         ];
-        let of = |form: usize, v: V| OPS[form][usize::from(is_wide)][usize::from(v.op() == N::Or) + 2 * usize::from(v.op() == N::Xor)];
+        let of = |form: usize, v: V| {
+            OPS[form][usize::from(is_wide)][usize::from(v.op() == N::Or) + 2 * usize::from(v.op() == N::Xor)]
+        };
         if v.ty() == I1 {
             return match v.as_not() {
                 Some(x) => salu!(self, of(0, v), x, v.arg(1)),
@@ -161,7 +183,11 @@ impl<'d> Selector<'d> {
         match v.as_not() {
             Some(x) if x.op().is_logic() && x.single() => self.plain(of(1, x), &x.args()),
             Some(x) => salu!(self, if is_wide { op::S_NOT_B64 } else { op::S_NOT_B32 }, x),
-            None => match v.either().into_iter().find_map(|(a, b)| Some((a, b.as_not().filter(|_| b.single() && v.op() != N::Xor)?))) {
+            None => match v
+                .either()
+                .into_iter()
+                .find_map(|(a, b)| Some((a, b.as_not().filter(|_| b.single() && v.op() != N::Xor)?)))
+            {
                 Some((a, b)) => salu!(self, of(2, v), a, b),
                 None => self.plain(of(0, v), &v.args()),
             },
@@ -207,7 +233,8 @@ impl<'d> Selector<'d> {
             _ => &[],
         };
         self.fuse(v, fusions).or_else(|| {
-            let (x, mask) = v.either().into_iter().find_map(|(x, not)| Some((x, not.as_not().filter(|_| not.single())?)))?;
+            let (x, mask) =
+                v.either().into_iter().find_map(|(x, not)| Some((x, not.as_not().filter(|_| not.single())?)))?;
             match v.op() {
                 _ if v.ty() != I32 || !mask.divergent() => None,
                 N::And => Some(valu!(self, op::V_BFI_B32, mask, 0, x)),
@@ -219,7 +246,9 @@ impl<'d> Selector<'d> {
 
     /// The first of the three-operand instructions whose inner operation is an argument of `v`.
     pub(super) fn fuse(&self, v: V<'d>, fusions: &[(Op, N)]) -> Option<Operand> {
-        fusions.iter().find_map(|&(op, inner)| v.either().into_iter().find_map(|(a, b)| self.three_way(v, op, inner, a, b)))
+        fusions
+            .iter()
+            .find_map(|&(op, inner)| v.either().into_iter().find_map(|(a, b)| self.three_way(v, op, inner, a, b)))
     }
 
     fn three_way(&self, v: V<'d>, op: Op, inner_op: N, inner: V<'d>, last: V<'d>) -> Option<Operand> {

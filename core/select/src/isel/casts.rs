@@ -48,7 +48,9 @@ impl<'d> Selector<'d> {
         if to == I1 {
             let low = if x.ty() == I64 { self.half_of(x, 0) } else { x.into() };
             return match x.divergent() {
-                true if is_half && x.ty() == I16 => valu!(self, op::V_CMP_EQ_U16, valu!(self, op::V_AND_B16, 1, low), 1),
+                true if is_half && x.ty() == I16 => {
+                    valu!(self, op::V_CMP_EQ_U16, valu!(self, op::V_AND_B16, 1, low), 1)
+                }
                 true => valu!(self, op::V_CMP_EQ_U32, valu!(self, op::V_AND_B32, 1, low), 1),
                 false => self.set_scc(inst!(op::S_CMP_EQ_U32, [], salu!(self, op::S_AND_B32, 1, low), 1)),
             };
@@ -69,9 +71,10 @@ impl<'d> Selector<'d> {
             N::Sext => salu!(self, op::S_SEXT_I32_I16, x),
             _ if self.clears_high_half(x) => x.into(),
             _ if !x.divergent() => salu!(self, op::S_AND_B32, self.scalar_constant(0xffff), x),
-            _ if self.env.true16 => {
-                self.sequence(Class::V32, [(x.into(), Sub::LO16), (self.move_of(op::V_MOV_B16.into(), 0.into()), Sub::HI16)])
-            }
+            _ if self.env.true16 => self.sequence(
+                Class::V32,
+                [(x.into(), Sub::LO16), (self.move_of(op::V_MOV_B16.into(), 0.into()), Sub::HI16)],
+            ),
             _ => valu!(self, op::V_AND_B32, self.scalar_constant(0xffff), x),
         }
     }

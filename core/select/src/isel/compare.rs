@@ -72,18 +72,24 @@ impl<'d> Selector<'d> {
                 None => self.with_modifiers(vector_compare(cc, v.arg(0).ty())?, &v.args()),
             },
             N::Class => {
-                let op = float::by_width(v.arg(0).ty(), [op::V_CMP_CLASS_F16, op::V_CMP_CLASS_F32, op::V_CMP_CLASS_F64]);
+                let op =
+                    float::by_width(v.arg(0).ty(), [op::V_CMP_CLASS_F16, op::V_CMP_CLASS_F32, op::V_CMP_CLASS_F64]);
                 valu!(self, op, modified(v.arg(0)), v.arg(1))
             }
-            N::Ballot if is_exact_mask(v.arg(0), 0) => self.pseudo(inst!(Opcode::Copy, [], v.arg(0)), self.env.mask_class()),
-            N::Ballot => valu!(self, op::V_CMP_NE_U32, valu!(self, op::V_CNDMASK_B32, 0, 1, v.arg(0)), self.scalar_constant(0)),
+            N::Ballot if is_exact_mask(v.arg(0), 0) => {
+                self.pseudo(inst!(Opcode::Copy, [], v.arg(0)), self.env.mask_class())
+            }
+            N::Ballot => {
+                valu!(self, op::V_CMP_NE_U32, valu!(self, op::V_CNDMASK_B32, 0, 1, v.arg(0)), self.scalar_constant(0))
+            }
             _ => self.choice(v),
         })
     }
 
     fn choice(&self, v: V<'d>) -> Operand {
         let ((condition, then, otherwise), ty) = (v.three(), v.ty());
-        let is_scalar = !v.divergent() && (ty.is_int() && ty.bits >= 32 || ty == F32 && self.env.has(Feature::PseudoScalarTrans));
+        let is_scalar =
+            !v.divergent() && (ty.is_int() && ty.bits >= 32 || ty == F32 && self.env.has(Feature::PseudoScalarTrans));
         if is_scalar {
             let op = if ty.size() == 64 { op::S_CSELECT_B64 } else { op::S_CSELECT_B32 };
             let inst = self.with_defs(inst!(op, [], then, otherwise));

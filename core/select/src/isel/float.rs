@@ -102,7 +102,9 @@ impl<'d> Selector<'d> {
             N::FNeg | N::FAbs => Some(self.sign_operation(v)),
             N::CopySign => Some(self.copy_sign(v)),
             N::Fma | N::Fmad => self.multiply_add(v),
-            N::Clamp => Some(self.clamped_mix(x).unwrap_or_else(|| self.put(clamped(self.absorbing(maximum, &[x, x]))))),
+            N::Clamp => {
+                Some(self.clamped_mix(x).unwrap_or_else(|| self.put(clamped(self.absorbing(maximum, &[x, x])))))
+            }
             N::Canonicalize if self.env.generation >= 9 || ty.bits != 32 && self.env.keeps_denormals(ty) => {
                 Some(self.with_modifiers(maximum, &[x, x]))
             }
@@ -115,7 +117,8 @@ impl<'d> Selector<'d> {
             }
             N::DivScale => {
                 let mut inst = inst!(by_width(ty, [NONE, op::V_DIV_SCALE_F32, op::V_DIV_SCALE_F64]), []).e64();
-                let negated = |arg: V| arg.as1(N::FNeg).map_or(arg.into(), |inner| Operand::from(inner).with(OperandFlags::NEG));
+                let negated =
+                    |arg: V| arg.as1(N::FNeg).map_or(arg.into(), |inner| Operand::from(inner).with(OperandFlags::NEG));
                 inst.uses.extend(v.args().into_iter().map(negated));
                 let [scaled, flag] = self.put_all(inst);
                 self.bind_result(v, 1, flag);
@@ -132,22 +135,45 @@ impl<'d> Selector<'d> {
                 let product = valu!(self, op::V_MUL_DX9_ZERO_F32, v.arg(1), valu!(self, op::V_LOG_F32, x));
                 Some(valu!(self, op::V_EXP_F32, product))
             }
-            N::Rcp if ty == F32 && matches!(x.op(), N::SToFp | N::UToFp) => Some(self.with_modifiers(op::V_RCP_IFLAG_F32, &[x])),
+            N::Rcp if ty == F32 && matches!(x.op(), N::SToFp | N::UToFp) => {
+                Some(self.with_modifiers(op::V_RCP_IFLAG_F32, &[x]))
+            }
             N::FpRound if ty.kind == Kind::Brain => Some(self.with_modifiers(op::V_CVT_PK_BF16_F32, &[x, x])),
-            N::FpRound if ty == F16 && let Some(mix) = self.rounded_mix(x, false, None) => Some(self.low_half(self.put(mix))),
-            N::FpExt if !v.divergent() && self.env.salu_float && let Some(whole) = x.as_high_half() => {
+            N::FpRound
+                if ty == F16
+                    && let Some(mix) = self.rounded_mix(x, false, None) =>
+            {
+                Some(self.low_half(self.put(mix)))
+            }
+            N::FpExt
+                if !v.divergent()
+                    && self.env.salu_float
+                    && let Some(whole) = x.as_high_half() =>
+            {
                 Some(salu!(self, op::S_CVT_HI_F32_F16, whole))
             }
-            N::FpToS if ty == I32 && x.ty() == F32 && self.env.no_nans && let Some(floored) = x.as1(N::Floor) => {
+            N::FpToS
+                if ty == I32
+                    && x.ty() == F32
+                    && self.env.no_nans
+                    && let Some(floored) = x.as1(N::Floor) =>
+            {
                 Some(self.with_modifiers(op::V_CVT_FLOOR_I32_F32, &[floored]))
             }
             N::Minimum | N::Maximum if self.env.generation < 12 => {
                 let op = if v.op() == N::Minimum { op::V_MINIMUM3_F32 } else { op::V_MAXIMUM3_F32 };
                 Some(self.with_modifiers(op, &[x, v.arg(1), v.arg(1)]))
             }
-            op if op.opposite().is_some() && !ty.is_int() && let Some(fused) = self.fused_float_extremum(v) => Some(fused),
+            op if op.opposite().is_some()
+                && !ty.is_int()
+                && let Some(fused) = self.fused_float_extremum(v) =>
+            {
+                Some(fused)
+            }
             op => match operations(op) {
-                Some((vector, [half, single])) => self.on_either_unit(v, by_width(x.ty(), vector), by_width(x.ty(), [half, single, NONE])),
+                Some((vector, [half, single])) => {
+                    self.on_either_unit(v, by_width(x.ty(), vector), by_width(x.ty(), [half, single, NONE]))
+                }
                 None => conversion(op, x.ty(), ty).and_then(|(vector, scalar)| self.on_either_unit(v, vector, scalar)),
             },
         }
@@ -156,7 +182,9 @@ impl<'d> Selector<'d> {
     fn fused_float_extremum(&self, v: V<'d>) -> Option<Operand> {
         let median = by_width(v.ty(), [op::V_MED3_F16, op::V_MED3_F32, NONE]);
         let is_number = !matches!(v.op(), N::Minimum | N::Maximum | N::MinLegacy | N::MaxLegacy);
-        if let Some(args) = as_median(v).filter(|args| is_number && self.offers(median) && args.iter().all(|arg| arg.never_nan(0))) {
+        if let Some(args) =
+            as_median(v).filter(|args| is_number && self.offers(median) && args.iter().all(|arg| arg.never_nan(0)))
+        {
             return Some(self.with_modifiers(median, &args));
         }
         let [half, single] = match v.op() {
@@ -167,20 +195,28 @@ impl<'d> Selector<'d> {
             _ => return None,
         };
         let op = by_width(v.ty(), [half, single, NONE]);
-        as_min_max(v).filter(|_| self.offers(op) && (v.divergent() || !self.env.salu_float)).map(|args| self.with_modifiers(op, &args))
+        as_min_max(v)
+            .filter(|_| self.offers(op) && (v.divergent() || !self.env.salu_float))
+            .map(|args| self.with_modifiers(op, &args))
     }
 
     fn multiply_add(&self, v: V<'d>) -> Option<Operand> {
         let (ty, args) = (v.ty(), v.args());
-        if ty == F32 && let Some(mix) = self.mix_operation(v, 0).and_then(|op| self.mixed(op, [Ok(args[0]), Ok(args[1]), Ok(args[2])], false)) {
+        if ty == F32
+            && let Some(mix) =
+                self.mix_operation(v, 0).and_then(|op| self.mixed(op, [Ok(args[0]), Ok(args[1]), Ok(args[2])], false))
+        {
             return Some(self.put(mix));
         }
         let (free, tied) = match v.op() {
             N::Fma => ([op::V_FMA_F16, op::V_FMA_F32, op::V_FMA_F64], [op::V_FMAC_F16, op::V_FMAC_F32, op::V_FMAC_F64]),
-            _ if self.env.has_op(op::V_MAD_LEGACY_F16) => ([op::V_MAD_LEGACY_F16, op::V_MAD_F32, NONE], [op::V_MAC_F16, op::V_MAC_F32, NONE]),
+            _ if self.env.has_op(op::V_MAD_LEGACY_F16) => {
+                ([op::V_MAD_LEGACY_F16, op::V_MAD_F32, NONE], [op::V_MAC_F16, op::V_MAC_F32, NONE])
+            }
             _ => ([op::V_MAD_F16, op::V_MAD_F32, NONE], [op::V_MAC_F16, op::V_MAC_F32, NONE]),
         };
-        let (free, tied, scalar) = (by_width(ty, free), by_width(ty, tied), by_width(ty, [op::S_FMAC_F16, op::S_FMAC_F32, NONE]));
+        let (free, tied, scalar) =
+            (by_width(ty, free), by_width(ty, tied), by_width(ty, [op::S_FMAC_F16, op::S_FMAC_F32, NONE]));
         let accumulate = |op| inst!(op, [], args[0], args[1], Operand::from(args[2]).tied());
         let is_plain = !args.iter().any(|&arg| has_modifiers(arg));
         if v.op() == N::Fma && !v.divergent() && self.offers(scalar) {
@@ -195,9 +231,15 @@ impl<'d> Selector<'d> {
     /// The mixed-precision form of a multiply-add that writes a float, the low half or the high half.
     fn mix_operation(&self, v: V, form: usize) -> Option<Op> {
         match v.op() {
-            N::Fmad if self.env.has(Feature::MadMixInsts) => Some([op::V_MAD_MIX_F32, op::V_MAD_MIXLO_F16, op::V_MAD_MIXHI_F16][form]),
-            N::FMul if self.env.has(Feature::MadMixInsts) && self.env.flushes(F32) => Some([NONE, op::V_MAD_MIXLO_F16, op::V_MAD_MIXHI_F16][form]),
-            N::Fma | N::FMul if self.env.has(Feature::FmaMixInsts) => Some([op::V_FMA_MIX_F32, op::V_FMA_MIXLO_F16, op::V_FMA_MIXHI_F16][form]),
+            N::Fmad if self.env.has(Feature::MadMixInsts) => {
+                Some([op::V_MAD_MIX_F32, op::V_MAD_MIXLO_F16, op::V_MAD_MIXHI_F16][form])
+            }
+            N::FMul if self.env.has(Feature::MadMixInsts) && self.env.flushes(F32) => {
+                Some([NONE, op::V_MAD_MIXLO_F16, op::V_MAD_MIXHI_F16][form])
+            }
+            N::Fma | N::FMul if self.env.has(Feature::FmaMixInsts) => {
+                Some([op::V_FMA_MIX_F32, op::V_FMA_MIXLO_F16, op::V_FMA_MIXHI_F16][form])
+            }
             _ => None,
         }
     }
@@ -223,7 +265,11 @@ impl<'d> Selector<'d> {
     /// Negation and absolute value, done on the bits.
     pub(super) fn sign_operation(&self, v: V<'d>) -> Operand {
         let ty = v.ty();
-        let sign = if ty.size() == 32 && ty.is_vector() { 0x8000_8000 } else { ty.sign_bit() >> ty.width().saturating_sub(32) };
+        let sign = if ty.size() == 32 && ty.is_vector() {
+            0x8000_8000
+        } else {
+            ty.sign_bit() >> ty.width().saturating_sub(32)
+        };
         let (x, kind, mask) = match v.arg(0).as1(N::FAbs) {
             Some(inner) if v.op() == N::FNeg => (inner, 1, sign),
             _ if v.op() == N::FNeg => (v.arg(0), 2, sign),
@@ -233,10 +279,18 @@ impl<'d> Selector<'d> {
             return valu!(self, [op::V_AND_B16, op::V_OR_B16, op::V_XOR_B16][kind], mask as i16 as i64, x);
         }
         let apply = |word: Operand| match v.divergent() {
-            true => valu!(self, [op::V_AND_B32, op::V_OR_B32, op::V_XOR_B32][kind], self.scalar_constant(mask as i64), word),
-            false => salu!(self, [op::S_AND_B32, op::S_OR_B32, op::S_XOR_B32][kind], word, self.scalar_constant(mask as i64)),
+            true => {
+                valu!(self, [op::V_AND_B32, op::V_OR_B32, op::V_XOR_B32][kind], self.scalar_constant(mask as i64), word)
+            }
+            false => {
+                salu!(self, [op::S_AND_B32, op::S_OR_B32, op::S_XOR_B32][kind], word, self.scalar_constant(mask as i64))
+            }
         };
-        if ty.size() == 64 { self.pair(v.divergent(), self.half_of(x, 0), apply(self.half_of(x, 1))) } else { apply(x.into()) }
+        if ty.size() == 64 {
+            self.pair(v.divergent(), self.half_of(x, 0), apply(self.half_of(x, 1)))
+        } else {
+            apply(x.into())
+        }
     }
 
     pub(super) fn copy_sign(&self, v: V<'d>) -> Operand {
@@ -247,7 +301,13 @@ impl<'d> Selector<'d> {
             (false, true) => valu!(self, op::V_LSHLREV_B32, 16, top(sign)),
             _ => top(sign),
         };
-        let mask = if v.ty().is_vector() { 0x7fff_7fff } else if v.ty().bits == 16 { 0x7fff } else { 0x7fff_ffff };
+        let mask = if v.ty().is_vector() {
+            0x7fff_7fff
+        } else if v.ty().bits == 16 {
+            0x7fff
+        } else {
+            0x7fff_ffff
+        };
         let merged = valu!(self, op::V_BFI_B32, self.scalar_constant(mask), top(magnitude), aligned);
         match v.ty().size() {
             64 => self.pair(true, self.half_of(magnitude, 0), merged),

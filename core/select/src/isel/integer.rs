@@ -61,10 +61,16 @@ impl<'d> Selector<'d> {
                 valu!(self, op, v.arg(0), v.arg(1), addend)
             }
             N::UAddSat | N::USubSat | N::SAddSat | N::SSubSat => self.saturate(v),
-            N::SMax if ty == I32 && !divergent && let Some(x) = as_absolute(v) => match x.as2(N::Sub).filter(|_| x.uses() == 2) {
-                Some((a, b)) => salu!(self, op::S_ABSDIFF_I32, a, b),
-                None => salu!(self, op::S_ABS_I32, x),
-            },
+            N::SMax
+                if ty == I32
+                    && !divergent
+                    && let Some(x) = as_absolute(v) =>
+            {
+                match x.as2(N::Sub).filter(|_| x.uses() == 2) {
+                    Some((a, b)) => salu!(self, op::S_ABSDIFF_I32, a, b),
+                    None => salu!(self, op::S_ABS_I32, x),
+                }
+            }
             N::SMin | N::SMax | N::UMin | N::UMax if let Some(fused) = self.fused_extremum(v) => fused,
             op => {
                 let (scalar, vector, half) = plain_operation(op)?;
@@ -76,7 +82,8 @@ impl<'d> Selector<'d> {
 
     fn fused_extremum(&self, v: V<'d>) -> Option<Operand> {
         let is_signed = usize::from(matches!(v.op(), N::SMin | N::SMax));
-        let median = if v.ty() == I16 { [op::V_MED3_U16, op::V_MED3_I16] } else { [op::V_MED3_U32, op::V_MED3_I32] }[is_signed];
+        let median =
+            if v.ty() == I16 { [op::V_MED3_U16, op::V_MED3_I16] } else { [op::V_MED3_U32, op::V_MED3_I32] }[is_signed];
         if let Some(args) = as_median(v).filter(|_| v.divergent() && self.env.has_op(median)) {
             return Some(self.plain(median, &args));
         }
@@ -111,7 +118,8 @@ impl<'d> Selector<'d> {
     }
 
     fn fused_add(&self, v: V<'d>) -> Option<Operand> {
-        let with = |op: N, accept: &dyn Fn(V<'d>) -> bool| v.either().into_iter().find(|&(x, _)| x.op() == op && accept(x));
+        let with =
+            |op: N, accept: &dyn Fn(V<'d>) -> bool| v.either().into_iter().find(|&(x, _)| x.op() == op && accept(x));
         let three = |op: Op, (x, c): (V<'d>, V<'d>)| self.plain(op, &[x.arg(0), x.arg(1), c]);
         if v.ty() == I16 {
             let op = self.env.find_op(["v_mad_legacy_u16", "v_mad_u16"])?;
@@ -124,19 +132,22 @@ impl<'d> Selector<'d> {
         }
         if !v.divergent() {
             let ops = [op::S_LSHL1_ADD_U32, op::S_LSHL2_ADD_U32, op::S_LSHL3_ADD_U32, op::S_LSHL4_ADD_U32];
-            let (shift, c) = with(N::Shl, &|x| x.single() && matches!(x.arg(1).k(), Some(1..=4)) && self.env.has_op(ops[0]))?;
+            let (shift, c) =
+                with(N::Shl, &|x| x.single() && matches!(x.arg(1).k(), Some(1..=4)) && self.env.has_op(ops[0]))?;
             return Some(salu!(self, ops[shift.arg(1).k()? as usize - 1], shift.arg(0), c));
         }
         if let Some((count, c)) = with(N::Ctpop, &|x| x.divergent()) {
             return Some(valu!(self, op::V_BCNT_U32_B32, count.arg(0), c));
         }
-        let is_distance = |x: V<'d>| x.single() && x.arg(0).as2(N::UMax).is_some_and(|pair| x.arg(1).as2(N::UMin) == Some(pair));
+        let is_distance =
+            |x: V<'d>| x.single() && x.arg(0).as2(N::UMax).is_some_and(|pair| x.arg(1).as2(N::UMin) == Some(pair));
         if let Some((distance, c)) = with(N::Sub, &is_distance) {
             return Some(three(op::V_SAD_U32, (distance.arg(0), c)));
         }
         let fusions = [(op::V_LSHL_ADD_U32, N::Shl), (op::V_ADD3_U32, N::Add), (op::V_XAD_U32, N::Xor)];
         self.fuse(v, &fusions).or_else(|| {
-            let (product, c) = with(N::Mul, &|x| x.single() && self.env.generation >= 9 && !self.env.has(Feature::Gfx90aInsts))?;
+            let (product, c) =
+                with(N::Mul, &|x| x.single() && self.env.generation >= 9 && !self.env.has(Feature::Gfx90aInsts))?;
             if !self.fits_constant_bus(&[product.arg(0), product.arg(1), c]) {
                 return None;
             }
@@ -144,7 +155,11 @@ impl<'d> Selector<'d> {
                 Some(k) if self.env.has(Feature::Vop3Literal) || self.is_inline(c) => k.into(),
                 _ => self.pair(c.divergent(), c, self.undefined(Class::S32)),
             };
-            Some(self.part(valu!(self, op::V_MAD_U64_U32, product.arg(0), product.arg(1), addend), Sub::SUB0, Class::V32))
+            Some(self.part(
+                valu!(self, op::V_MAD_U64_U32, product.arg(0), product.arg(1), addend),
+                Sub::SUB0,
+                Class::V32,
+            ))
         })
     }
 
@@ -157,7 +172,11 @@ impl<'d> Selector<'d> {
             };
         }
         let is_small_shift = |x: V| x.single() && matches!(x.with_k(N::Shl), Some((_, 0..=4)));
-        match v.either().into_iter().find(|&(x, _)| subtracts == 0 && is_small_shift(x) && self.env.has(Feature::LshlAddU64Inst)) {
+        match v
+            .either()
+            .into_iter()
+            .find(|&(x, _)| subtracts == 0 && is_small_shift(x) && self.env.has(Feature::LshlAddU64Inst))
+        {
             Some((shift, c)) => valu!(self, op::V_LSHL_ADD_U64, shift.arg(0), shift.arg(1), c),
             None => self.early([Early::VectorAdd64, Early::VectorSub64][subtracts], &v.args(), Class::V64),
         }
@@ -189,7 +208,11 @@ impl<'d> Selector<'d> {
         let mut inst = Inst::build(Opcode::Early([Early::ScalarAddCarry, Early::ScalarSubCarry][subtracts]), &[], &[]);
         inst.uses.extend(v.args().into_iter().map(Operand::from));
         if v.divergent() || !stays_scalar {
-            let ops = if takes_carry { [op::V_ADD_CO_CI_U32, op::V_SUB_CO_CI_U32] } else { [op::V_ADD_CO_U32, op::V_SUB_CO_U32] };
+            let ops = if takes_carry {
+                [op::V_ADD_CO_CI_U32, op::V_SUB_CO_CI_U32]
+            } else {
+                [op::V_ADD_CO_U32, op::V_SUB_CO_U32]
+            };
             inst = Inst { opcode: ops[subtracts].into(), ..inst }.e64();
         } else {
             inst.defs.extend([self.temp(Class::S32), self.temp(self.env.condition_class())]);

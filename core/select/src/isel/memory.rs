@@ -28,7 +28,11 @@ pub fn atomic_operation(env: &Env, family: &str, atomic: (&str, char), bits: u32
     let (name, ty) = (atomic.0, atomic_type(atomic, bits));
     let older = if name == "sub_clamp" { "csub_u32".into() } else { format!("f{name}_x2") };
     let is_older = name == "sub_clamp" || ty == "f64";
-    env.find_op([format!("{family}_atomic_{name}_{ty}")].into_iter().chain(is_older.then(|| format!("{family}_atomic_{older}"))))
+    env.find_op(
+        [format!("{family}_atomic_{name}_{ty}")]
+            .into_iter()
+            .chain(is_older.then(|| format!("{family}_atomic_{older}"))),
+    )
 }
 
 /// Where a short value goes to or comes from in its register.
@@ -78,14 +82,16 @@ impl<'d> Selector<'d> {
         match v.op() {
             N::Load(_) if v.is_scalar_load() => {
                 let access = v.access();
-                let mut load = inst!(scalar_load_operation(false, access.bytes, access.extension)?, []).accessing(access.memory);
+                let mut load =
+                    inst!(scalar_load_operation(false, access.bytes, access.extension)?, []).accessing(access.memory);
                 self.address_scalar_load(&mut load, v.arg(0));
                 Some(self.finish_access(load, Some(self.scalar_load_class(v.ty()))))
             }
             N::ScalarBuffer(cache, bytes) => {
                 let size = u32::from(bytes) * v.ty().count();
                 let flags = MemoryFlags::LOAD | MemoryFlags::INVARIANT | MemoryFlags::DEREFERENCEABLE;
-                let mut load = inst!(scalar_load_operation(true, size, N::Zext)?, []).accessing(Memory::new(flags, 0, size, 4));
+                let mut load =
+                    inst!(scalar_load_operation(true, size, N::Zext)?, []).accessing(Memory::new(flags, 0, size, 4));
                 load.modifiers.cache = cache;
                 self.address_scalar_buffer(&mut load, v.arg(0), v.arg(1));
                 Some(self.finish_access(load, Some(self.scalar_load_class(v.ty()))))
@@ -96,7 +102,12 @@ impl<'d> Selector<'d> {
             N::Buffer(index) => Some(self.buffer(v, self.dag.template(index))),
             N::Permute(op) => {
                 let address = self.lds_address(v.arg(0), &|offset| u16::try_from(offset).is_ok());
-                Some(self.put(inst!(op, [], address.vector, v.arg(1)).modified(|modifiers| modifiers.offset = address.offset as i32)))
+                Some(
+                    self.put(
+                        inst!(op, [], address.vector, v.arg(1))
+                            .modified(|modifiers| modifiers.offset = address.offset as i32),
+                    ),
+                )
             }
             _ => None,
         }
@@ -116,7 +127,11 @@ impl<'d> Selector<'d> {
         if inst.format() == Format::Ds && (self.env.generation < 9 || is_global_share) {
             inst.modifiers.gds = is_global_share;
             inst.flags |= InstFlags::READS_M0;
-            unit.insts.push(inst!(op::S_MOV_B32, [Phys::M0], if is_global_share { i64::from(self.env.gds_size) } else { -1 }));
+            unit.insts.push(inst!(
+                op::S_MOV_B32,
+                [Phys::M0],
+                if is_global_share { i64::from(self.env.gds_size) } else { -1 }
+            ));
         }
         unit.insts.push(inst);
         self.push_effect(unit);
@@ -127,7 +142,8 @@ impl<'d> Selector<'d> {
         let mut inst = inst!(op, []).accessing(memory);
         if address.format == Format::Mubuf {
             inst.uses.extend(data.iter().copied().chain([address.vector, address.base, address.scalar_offset]));
-            (inst.modifiers.addr64, inst.modifiers.offen) = (address.is_addr64, !address.is_addr64 && address.vector != Operand::OFF);
+            (inst.modifiers.addr64, inst.modifiers.offen) =
+                (address.is_addr64, !address.is_addr64 && address.vector != Operand::OFF);
         } else {
             inst.uses.push(address.vector);
             inst.uses.extend_from_slice(data);
@@ -172,7 +188,8 @@ impl<'d> Selector<'d> {
         }
         let as_load = |lane: V<'d>, other: V<'d>| {
             let load = lane.uncast();
-            let fits = load.is_load() && lane.single() && load.single() && load.access().is_simple() && !load.is_scalar_load();
+            let fits =
+                load.is_load() && lane.single() && load.single() && load.access().is_simple() && !load.is_scalar_load();
             (fits && other.is_ready_at(load.place().epoch, 0)).then_some(load)
         };
         let (load, half, rest) = match as_load(high, low) {
@@ -200,12 +217,18 @@ impl<'d> Selector<'d> {
         let (value, access) = (v.arg(0), v.access());
         if let Some((op, address, second)) = self.paired_access(v.arg(1), &access, true) {
             let dwords = access.bytes / 8;
-            let data = [0, dwords].map(|first| self.part(value, Sub::dwords(first, dwords), self.env.class(I32.times(dwords), value.divergent())));
-            let store = self.addressed(op, address, &data, access.memory).modified(|modifiers| modifiers.offset1 = second);
+            let data = [0, dwords].map(|first| {
+                self.part(value, Sub::dwords(first, dwords), self.env.class(I32.times(dwords), value.divergent()))
+            });
+            let store =
+                self.addressed(op, address, &data, access.memory).modified(|modifiers| modifiers.offset1 = second);
             return Some(self.finish_access(store, None));
         }
         let address = self.vector_address(v.arg(1), access.memory.space);
-        let shifted = value.by(N::Srl, 16).filter(|_| value.ty() == I32).or_else(|| value.as_high_half().filter(|_| !self.env.true16));
+        let shifted = value
+            .by(N::Srl, 16)
+            .filter(|_| value.ty() == I32)
+            .or_else(|| value.as_high_half().filter(|_| !self.env.true16));
         let (half, data) = match shifted.filter(|_| access.bytes <= 2 && self.env.generation >= 9) {
             Some(whole) => (Half::High, whole.into()),
             None if value.ty().size() == 16 && self.env.true16 => match address.format {
@@ -235,12 +258,17 @@ impl<'d> Selector<'d> {
             if self.env.generation < 11 {
                 data.reverse();
             }
-            return Some(self.finish_access(self.addressed(op, address, &data, access.memory), returns.then_some(class)));
+            return Some(
+                self.finish_access(self.addressed(op, address, &data, access.memory), returns.then_some(class)),
+            );
         }
         let op = atomic_operation(self.env, family_of(address.format), access.atomic, ty.size())?;
         let dwords = ty.dwords();
         let mut data = match v.arity() {
-            3 => self.sequence(Class::vgpr(2 * dwords), [(v.arg(1).into(), Sub::dwords(0, dwords)), (v.arg(2).into(), Sub::dwords(dwords, dwords))]),
+            3 => self.sequence(
+                Class::vgpr(2 * dwords),
+                [(v.arg(1).into(), Sub::dwords(0, dwords)), (v.arg(2).into(), Sub::dwords(dwords, dwords))],
+            ),
             _ => v.arg(1).into(),
         };
         let returns = returns || name == "sub_clamp" && self.env.generation < 12;
@@ -266,7 +294,9 @@ impl<'d> Selector<'d> {
             (base, 0) => (base.map(Operand::from), fitting),
             (None, rest) => (Some(self.vector_constant(rest)), fitting),
             (Some(_), _) if fitting == 0 => (Some(offset.into()), 0),
-            (Some(base), rest) if base.divergent() => (Some(valu!(self, self.vector_add(false), base, self.scalar_constant(rest))), fitting),
+            (Some(base), rest) if base.divergent() => {
+                (Some(valu!(self, self.vector_add(false), base, self.scalar_constant(rest))), fitting)
+            }
             (Some(base), rest) => (Some(salu!(self, op::S_ADD_I32, base, self.scalar_constant(rest))), fitting),
         }
     }

@@ -14,7 +14,7 @@ mod unit;
 
 pub use compare::vector_compare;
 pub use memory::atomic_operation;
-pub use unit::{Role, Temp, Unit, Units, temp_index};
+pub use unit::{Role, Unit, Units, temp_index};
 
 use std::cell::{Cell, RefCell};
 
@@ -153,7 +153,8 @@ impl<'d> Selector<'d> {
             inst.defs.push(self.temp(class));
         }
         let overlaps_badly = matches!(op, op::V_MQSAD_PK_U16_U8 | op::V_QSAD_PK_U16_U8 | op::V_MQSAD_U32_U8)
-            || matches!(op, op::V_MAD_U64_U32 | op::V_MAD_I64_I32) && self.env.has(wavelens_isa::Feature::MadIntraFwdBug);
+            || matches!(op, op::V_MAD_U64_U32 | op::V_MAD_I64_I32)
+                && self.env.has(wavelens_isa::Feature::MadIntraFwdBug);
         if overlaps_badly {
             inst.defs[0].flags |= OperandFlags::EARLY_CLOBBER;
         }

@@ -70,7 +70,8 @@ impl<'d> Selector<'d> {
             (arg, negated) = (inner, [true; 2]);
         }
         let mut high = [false, true];
-        let may_select = !inst.is(OpClass::DOT) || !self.env.has(wavelens_isa::Feature::Gfx940Insts) && self.env.generation < 11;
+        let may_select =
+            !inst.is(OpClass::DOT) || !self.env.has(wavelens_isa::Feature::Gfx940Insts) && self.env.generation < 11;
         if arg.op() == N::Build && may_select {
             let lanes = [0, 1].map(|at| {
                 let lane = arg.arg(at).uncast();
@@ -123,7 +124,11 @@ impl<'d> Selector<'d> {
             let (source, mut flags) = match arg {
                 Ok(v) => strip(v),
                 Err(bits) => {
-                    inst.uses.push(Operand::from(0).with(if bits < 0 { OperandFlags::NEG } else { OperandFlags::empty() }));
+                    inst.uses.push(Operand::from(0).with(if bits < 0 {
+                        OperandFlags::NEG
+                    } else {
+                        OperandFlags::empty()
+                    }));
                     continue;
                 }
             };

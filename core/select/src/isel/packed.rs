@@ -55,15 +55,25 @@ impl<'d> Selector<'d> {
         let (x, class) = (v.arg(0), self.env.class(v.ty(), v.divergent()));
         Some(match v.op() {
             N::Build if v.ty().bits == 16 => self.pack(v),
-            N::Build => self.sequence(class, v.args().into_iter().zip(0..).map(|(lane, at)| (lane.into(), Sub::dword(at)))),
+            N::Build => {
+                self.sequence(class, v.args().into_iter().zip(0..).map(|(lane, at)| (lane.into(), Sub::dword(at))))
+            }
             N::Extract(at) if v.ty().bits == 32 => self.part(x, Sub::dword(at.into()), class),
             N::Extract(_) => return None,
             _ => {
                 let index = v.arg(v.arity() - 1);
-                let (index, offset) = index.as_offset().filter(|&(base, offset)| offset <= 0 || base.non_negative()).unwrap_or((index, 0));
+                let (index, offset) = index
+                    .as_offset()
+                    .filter(|&(base, offset)| offset <= 0 || base.non_negative())
+                    .unwrap_or((index, 0));
                 match v.op() {
-                    N::ExtractAt => self.pseudo(inst!(Opcode::Early(Early::ElementRead), [], x, index, offset), Class::V32),
-                    _ => self.pseudo(inst!(Opcode::Early(Early::ElementWrite), [], x, index, offset, v.arg(1)), self.env.class(v.ty(), true)),
+                    N::ExtractAt => {
+                        self.pseudo(inst!(Opcode::Early(Early::ElementRead), [], x, index, offset), Class::V32)
+                    }
+                    _ => self.pseudo(
+                        inst!(Opcode::Early(Early::ElementWrite), [], x, index, offset, v.arg(1)),
+                        self.env.class(v.ty(), true),
+                    ),
                 }
             }
         })

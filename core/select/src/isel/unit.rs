@@ -115,7 +115,7 @@ impl Units {
         };
         let is_source = slot.accepts.contains(Accepts::SGPR | Accepts::VGPR) && !inst.takes_half(&slot, target);
         let commutes = index == 1 && inst.is(OpClass::VALU) && inst.op().is_some_and(|op| op.commuted().is_some());
-        (!is_source && !(commutes && slot.ty.bits() > 16)).then(|| slot.accepts.contains(Accepts::VGPR))
+        (!(is_source || commutes && slot.ty.bits() > 16)).then(|| slot.accepts.contains(Accepts::VGPR))
     }
 
     /// Lets a shared unit stand as early as its earliest reason.

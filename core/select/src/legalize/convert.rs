@@ -10,7 +10,9 @@ pub fn lower(v: V) -> Option<V> {
     let extension = if op == N::SToFp { N::Sext } else { N::Zext };
     Some(match (op, from, to) {
         (N::FpExt, BF16, _) => x.bits().any(I32).shl(16).cast(F32).to(op, to),
-        (N::FpExt, F16, F64) | (N::FpToS | N::FpToU, BF16, _) | (N::FpToS | N::FpToU, F16, I32) => x.to(N::FpExt, F32).to(op, to),
+        (N::FpExt, F16, F64) | (N::FpToS | N::FpToU, BF16, _) | (N::FpToS | N::FpToU, F16, I32) => {
+            x.to(N::FpExt, F32).to(op, to)
+        }
         (N::FpRound, F32, BF16) if v.env().has(Feature::Bf16CvtInsts) => return None,
         (N::FpRound, _, BF16) => to_brain_bits(x).any(I16).cast(to),
         (N::FpRound, F64, F16) if v.has(Flags::AFN) => x.to(op, F32).to(op, to),

@@ -33,7 +33,8 @@ fn divide_32<'d>(a: V<'d>, b: V<'d>) -> (V<'d>, V<'d>) {
 
 fn divide_64<'d>(a: V<'d>, b: V<'d>) -> (V<'d>, V<'d>) {
     let (dag, (b_low, b_high)) = (a.dag, b.halves());
-    let (mad, zero, dword) = (if a.env().has(Feature::MadMacF32Insts) { N::Fmad } else { N::Fma }, dag.i32(0), 2f64.powi(32));
+    let (mad, zero, dword) =
+        (if a.env().has(Feature::MadMacF32Insts) { N::Fmad } else { N::Fma }, dag.i32(0), 2f64.powi(32));
     let divisor = b_high.to(N::UToFp, F32).tern(mad, dword, b_low.to(N::UToFp, F32));
     let scaled = divisor.un(N::Rcp).fmul(f64::from(f32::from_bits(0x5f7f_fffc)));
     let upper = scaled.fmul(1.0 / dword).un(N::FTrunc);

@@ -11,7 +11,9 @@ pub fn of(v: V) -> Values {
         _ if is_legal_type(v.env(), ty) && ty.size() >= 32 => (0..ty.dwords()).map(|at| v.dword(at)).collect(),
         16 if !ty.is_vector() && !ty.is_int() && !v.env().has16 => [narrow::bits_of_float(v)].into_iter().collect(),
         ..=32 if !ty.is_vector() => [v.bits().any(I32)].into_iter().collect(),
-        _ if !ty.is_vector() => wide::words(v).iter().flat_map(|word| [word.dword(0), word.dword(1)]).take(ty.dwords() as usize).collect(),
+        _ if !ty.is_vector() => {
+            wide::words(v).iter().flat_map(|word| [word.dword(0), word.dword(1)]).take(ty.dwords() as usize).collect()
+        }
         16 if v.env().has16 => {
             let lane = |at| if at < ty.count() { v.lane(at) } else { dag.undef(ty.element()) };
             (0..ty.dwords()).map(|at| dag.build(&[lane(2 * at), lane(2 * at + 1)]).cast(I32)).collect()
@@ -23,7 +25,8 @@ pub fn of(v: V) -> Values {
             for (lane, start) in v.lanes().into_iter().zip((0..).step_by(ty.width() as usize)) {
                 for (piece, at) in of(lane).into_iter().zip((0..).step_by(32)) {
                     let width = (ty.width() - at).min(32);
-                    let (piece, index, shift) = (piece.and(low_bits(width)), ((start + at) / 32) as usize, (start + at) % 32);
+                    let (piece, index, shift) =
+                        (piece.and(low_bits(width)), ((start + at) / 32) as usize, (start + at) % 32);
                     dwords[index] = dwords[index].or(piece.shl(shift));
                     if shift + width > 32 {
                         dwords[index + 1] = piece.srl(32 - shift);
@@ -56,13 +59,21 @@ pub fn assemble<'d>(dwords: &[V<'d>], ty: Ty) -> V<'d> {
             let piece = |at: u32| {
                 let start = lane * ty.width() + 32 * at;
                 let (low, shift) = (dword(start / 32).srl(start % 32), start % 32);
-                if shift + (ty.width() - 32 * at).min(32) > 32 { low.or(dword(start / 32 + 1).shl(32 - shift)) } else { low }
+                if shift + (ty.width() - 32 * at).min(32) > 32 {
+                    low.or(dword(start / 32 + 1).shl(32 - shift))
+                } else {
+                    low
+                }
             };
             assemble(&(0..ty.element().dwords()).map(piece).collect::<Values>(), ty.element())
         }),
         16 if !ty.is_int() && !has16 => narrow::float_of_bits(dwords[0], ty),
         ..=32 => dwords[0].any(ty.as_int()).cast(ty),
-        ..=64 => dwords[0].pair(dword(1)).any(ty.as_int()).cast(ty),
-        _ => dag.get(N::Wide, ty, &(0..ty.width().div_ceil(64)).map(|at| dword(2 * at).pair(dword(2 * at + 1))).collect::<Values>()),
+        33..=64 => dwords[0].pair(dword(1)).any(ty.as_int()).cast(ty),
+        _ => dag.get(
+            N::Wide,
+            ty,
+            &(0..ty.width().div_ceil(64)).map(|at| dword(2 * at).pair(dword(2 * at + 1))).collect::<Values>(),
+        ),
     }
 }

@@ -14,7 +14,8 @@ const OWN_ROOT: u32 = 0x260;
 pub fn lower(v: V) -> Option<V> {
     let (op, ty, x, env) = (v.op(), v.ty(), v.arg(0), v.env());
     let y = v.arg(v.arity().min(2) - 1);
-    if x.ty().element() == BF16 && !matches!(op, N::FNeg | N::FAbs | N::CopySign | N::FpExt | N::Valu(_) | N::Buffer(_)) {
+    if x.ty().element() == BF16 && !matches!(op, N::FNeg | N::FAbs | N::CopySign | N::FpExt | N::Valu(_) | N::Buffer(_))
+    {
         return Some(as_singles(v));
     }
     Some(match op {
@@ -42,7 +43,9 @@ pub fn lower(v: V) -> Option<V> {
             if is_number { number } else { x.cmp(Cc::UNORDERED, y).select(x.like(ty.quiet_nan()), number) }
         }
         N::Ldexp if ty == F16 && y.ty() != I16 => scaled(x, y.sext(I32).smax(-32768i64 as u64).smin(32767).any(I16)),
-        N::Ldexp if ty != F16 && y.ty() != I32 => scaled(x, if y.ty() == I64 { y.smax(!0xffff).smin(0xffff) } else { y }.sext(I32)),
+        N::Ldexp if ty != F16 && y.ty() != I32 => {
+            scaled(x, if y.ty() == I64 { y.smax(!0xffff).smin(0xffff) } else { y }.sext(I32))
+        }
         N::Class if x.ty() == F16 && env.true16 && y.ty() == I32 => v.rebuilt(ty, &[x, y.any(I16)]),
         _ => return math::lower(v),
     })
@@ -55,7 +58,11 @@ fn as_singles(v: V) -> V {
 
 /// The instructions pass a signalling NaN on, so it is made quiet first.
 fn extremum(op: N, v: V) -> V {
-    let quiet = |at| Some(v.arg(at)).filter(|x| v.has(Flags::NNAN) || x.never_signalling(0)).unwrap_or_else(|| v.arg(at).un(N::Canonicalize));
+    let quiet = |at| {
+        Some(v.arg(at))
+            .filter(|x| v.has(Flags::NNAN) || x.never_signalling(0))
+            .unwrap_or_else(|| v.arg(at).un(N::Canonicalize))
+    };
     quiet(0).bin(op, quiet(1))
 }
 
@@ -145,7 +152,11 @@ fn divide_doubles<'d>(x: V<'d>, y: V<'d>) -> V<'d> {
         6 => x.dword(1).cmp(Cc::EQ, numerator.dword(1)).xor(y.dword(1).cmp(Cc::EQ, denominator.dword(1))),
         _ => numerator.carry(),
     };
-    x.dag.get(N::DivFmas, F64, &[negated.fma(quotient, numerator), inverse, quotient, was_scaled]).tern(N::DivFixup, y, x)
+    x.dag.get(N::DivFmas, F64, &[negated.fma(quotient, numerator), inverse, quotient, was_scaled]).tern(
+        N::DivFixup,
+        y,
+        x,
+    )
 }
 
 fn or_own_root<'d>(x: V<'d>, root: V<'d>) -> V<'d> {

@@ -16,7 +16,11 @@ fn trim(image: V) -> Option<()> {
     let mut template = dag.template(index);
     let inst = template.insts.first_mut().filter(|inst| inst.format() == Format::Image && !inst.may_store())?;
     let (modifiers, name) = (&mut inst.modifiers, inst.opcode.op()?.name());
-    if modifiers.d16 || modifiers.tfe || modifiers.lwe || ["gather", "msaa", "bvh"].iter().any(|word| name.contains(word)) {
+    if modifiers.d16
+        || modifiers.tfe
+        || modifiers.lwe
+        || ["gather", "msaa", "bvh"].iter().any(|word| name.contains(word))
+    {
         return None;
     }
     let mut readers = Vec::new();
@@ -31,11 +35,13 @@ fn trim(image: V) -> Option<()> {
         return None;
     }
     let channels = (0..4).filter(|channel| modifiers.dmask >> channel & 1 != 0);
-    modifiers.dmask = channels.enumerate().filter(|(lane, _)| used >> lane & 1 != 0).map(|(_, channel)| 1 << channel).sum();
+    modifiers.dmask =
+        channels.enumerate().filter(|(lane, _)| used >> lane & 1 != 0).map(|(_, channel)| 1 << channel).sum();
     let ty = I32.times(used.count_ones());
     template.outputs[0] = dag.env.class(ty, true);
     dag.focus(image);
-    let trimmed = dag.add(N::Template(dag.add_template(template)), ty, &image.args(), image.effect(), Some(image.divergent()));
+    let trimmed =
+        dag.add(N::Template(dag.add_template(template)), ty, &image.args(), image.effect(), Some(image.divergent()));
     for (lane, reader) in readers {
         dag.focus(reader);
         dag.replace(reader, trimmed.lane((used & ((1 << lane) - 1)).count_ones()).cast(reader.ty()));

@@ -20,7 +20,8 @@ pub fn multiply_both_halves<'d>(a: V<'d>, b: V<'d>, is_signed: bool) -> (V<'d>, 
     let env = a.env();
     let is_scalar = !a.divergent() && !b.divergent() && env.has_op(op::S_MUL_HI_U32);
     let fits_24 = |x: V| if is_signed { x.significant_bits() <= 24 } else { x.active_bits() <= 24 };
-    let [low, high, both] = if is_signed { [N::MulI24, N::MulHiI24, N::MadI64] } else { [N::MulU24, N::MulHiU24, N::MadU64] };
+    let [low, high, both] =
+        if is_signed { [N::MulI24, N::MulHiI24, N::MadI64] } else { [N::MulU24, N::MulHiU24, N::MadU64] };
     if !is_scalar && fits_24(a) && fits_24(b) {
         (a.bin(low, b), a.bin(high, b))
     } else if is_scalar || env.generation < 7 || a.is(0) || b.is(0) {
@@ -53,7 +54,10 @@ pub fn expand(v: V) -> Option<V> {
             let amount = v.arg(2);
             let (near, far) = match width.is_power_of_two() {
                 true => (amount.and(u64::from(width - 1)), amount.not().and(u64::from(width - 1))),
-                false => (amount.bin(N::URem, u64::from(width)), amount.like((width - 1).into()).minus(amount.bin(N::URem, u64::from(width)))),
+                false => (
+                    amount.bin(N::URem, u64::from(width)),
+                    amount.like((width - 1).into()).minus(amount.bin(N::URem, u64::from(width))),
+                ),
             };
             match op {
                 _ if a == b && width.is_power_of_two() => {
@@ -78,7 +82,10 @@ pub fn lower(v: V) -> Option<V> {
     let b = v.arg(v.arity().min(2) - 1);
     match op {
         N::Select => select(v),
-        N::Cmp(cc) if a.ty() == I1 => Some(a.resize(if cc.is_u() { N::Zext } else { N::Sext }, I32).cmp(cc, b.resize(if cc.is_u() { N::Zext } else { N::Sext }, I32))),
+        N::Cmp(cc) if a.ty() == I1 => Some(
+            a.resize(if cc.is_u() { N::Zext } else { N::Sext }, I32)
+                .cmp(cc, b.resize(if cc.is_u() { N::Zext } else { N::Sext }, I32)),
+        ),
         _ if !ty.is_int() => None,
         N::Add | N::Sub if ty == I1 => Some(a.xor(b)),
         N::Mul | N::UMin | N::SMax if ty == I1 => Some(a.and(b)),

@@ -14,7 +14,9 @@ fn hex(fraction: u32, exponent: i32) -> f64 {
 }
 
 pub fn may_be_denormal(x: V) -> bool {
-    let is_normal = x.op() == N::FrexpMant || x.as1(N::FpExt).is_some_and(|half| half.ty() == F16) || x.op() == N::Valu(wavelens_isa::op::V_CVT_F32_F16);
+    let is_normal = x.op() == N::FrexpMant
+        || x.as1(N::FpExt).is_some_and(|half| half.ty() == F16)
+        || x.op() == N::Valu(wavelens_isa::op::V_CVT_F32_F16);
     x.ty() == F32 && !is_normal && x.env().settings.f32_denormals.1 != Denormals::Flush
 }
 
@@ -42,9 +44,11 @@ pub fn lower(v: V) -> Option<V> {
         }
         N::Exp2 => x.un(N::HwExp),
         N::Exp | N::Exp10 if is_rough => rough_power(x, op == N::Exp10),
-        N::Exp | N::Exp10 if ty == F16 => {
-            x.to(N::FpExt, F32).fmul(if op == N::Exp { LOG2_E } else { std::f64::consts::LOG2_10 }).un(N::HwExp).to(N::FpRound, ty)
-        }
+        N::Exp | N::Exp10 if ty == F16 => x
+            .to(N::FpExt, F32)
+            .fmul(if op == N::Exp { LOG2_E } else { std::f64::consts::LOG2_10 })
+            .un(N::HwExp)
+            .to(N::FpRound, ty),
         N::Exp | N::Exp10 => power(v),
         _ => return None,
     })
@@ -80,11 +84,19 @@ fn logarithm(v: V) -> V {
     let log = input.un(N::HwLog);
     let mut result = without_contraction(v, || {
         if v.env().has(Feature::FastFmaf) {
-            let (factor, rest) = if is_natural { (hex(0x62_e42e, -1), hex(0xef_a39e, -25)) } else { (hex(0x34_4134, -2), hex(0x09_f79e, -26)) };
+            let (factor, rest) = if is_natural {
+                (hex(0x62_e42e, -1), hex(0xef_a39e, -25))
+            } else {
+                (hex(0x34_4134, -2), hex(0x09_f79e, -26))
+            };
             let product = log.fmul(factor);
             product.fadd(log.fma(rest, log.fma(factor, product.fneg())))
         } else {
-            let (factor, rest) = if is_natural { (hex(0x62_e000, -1), hex(0x0b_fbe8, -15)) } else { (hex(0x34_4000, -2), hex(0x35_09f6, -18)) };
+            let (factor, rest) = if is_natural {
+                (hex(0x62_e000, -1), hex(0x0b_fbe8, -15))
+            } else {
+                (hex(0x34_4000, -2), hex(0x35_09f6, -18))
+            };
             let (head, tail) = split_digits(log);
             head.fmul(factor).fadd(tail.fmul(factor).fadd(head.fmul(rest).fadd(tail.fmul(rest))))
         }
@@ -107,7 +119,11 @@ fn rough_power(x: V, is_decimal: bool) -> V {
     if !may_be_denormal(x) {
         return raise(x, x.dag);
     }
-    let (limit, offset, back) = if is_decimal { (-hex(0x2f_7030, 5), 32.0, hex(0x9f_623e, -107)) } else { (-hex(0x5d_58a0, 6), 64.0, hex(0x96_9d48, -93)) };
+    let (limit, offset, back) = if is_decimal {
+        (-hex(0x2f_7030, 5), 32.0, hex(0x9f_623e, -107))
+    } else {
+        (-hex(0x5d_58a0, 6), 64.0, hex(0x96_9d48, -93))
+    };
     let is_tiny = x.cmp(Cc::LT, limit);
     let power = raise(is_tiny.select(x.fadd(offset), x), x.dag);
     is_tiny.select(power.fmul(back), power)
@@ -116,16 +132,22 @@ fn rough_power(x: V, is_decimal: bool) -> V {
 fn power(v: V) -> V {
     let (x, is_natural) = (v.arg(0), v.op() == N::Exp);
     let (high, low) = if v.env().has(Feature::FastFmaf) {
-        let (factor, rest) = if is_natural { (LOG2_E, hex(0x4a_e0be, -26)) } else { (hex(0xa9_34f0, 1), hex(0x2f_346e, -24)) };
+        let (factor, rest) =
+            if is_natural { (LOG2_E, hex(0x4a_e0be, -26)) } else { (hex(0xa9_34f0, 1), hex(0x2f_346e, -24)) };
         (x.fmul(factor), x.fma(rest, x.fma(factor, x.fmul(factor).fneg())))
     } else {
-        let (factor, rest) = if is_natural { (hex(0x71_4000, 0), hex(0x47_652a, -12)) } else { (hex(0xa9_2000, 1), hex(0x4f_0978, -11)) };
+        let (factor, rest) = if is_natural {
+            (hex(0x71_4000, 0), hex(0x47_652a, -12))
+        } else {
+            (hex(0xa9_2000, 1), hex(0x4f_0978, -11))
+        };
         let (head, tail) = split_digits(x);
         (head.fmul(factor), head.fmul(rest).fadd(tail.fmul(factor).fadd(tail.fmul(rest))))
     };
     let whole = high.un(N::RoundEven);
     let fraction = without_contraction(v, || high.fsub(whole)).fadd(low);
-    let (least, most) = if is_natural { (-hex(0x9d_1da0, 6), hex(0x62_e430, 6)) } else { (-hex(0x66_d3e8, 5), hex(0x34_4136, 5)) };
+    let (least, most) =
+        if is_natural { (-hex(0x9d_1da0, 6), hex(0x62_e430, 6)) } else { (-hex(0x66_d3e8, 5), hex(0x34_4136, 5)) };
     let result = x.cmp(Cc::LT, least).select(x.like(0), scaled(fraction.un(N::HwExp), whole.to(N::FpToS, I32)));
     if v.has(Flags::NINF) { result } else { x.cmp(Cc::GT, most).select(x.like_float(f64::INFINITY), result) }
 }

@@ -21,14 +21,15 @@ pub fn with_legal_type(v: V) -> Option<V> {
     }
     let byte_ty = if env.has16 && ty.bits <= 8 && !ty.is_vector() { I16 } else { I32 };
     if !v.is_load() {
-        let value = if ty.is_vector() || ty.bits % 8 == 0 { v.arg(0) } else { v.arg(0).zext(Ty::int(8 * access.bytes)) };
+        let value =
+            if ty.is_vector() || ty.bits % 8 == 0 { v.arg(0) } else { v.arg(0).zext(Ty::int(8 * access.bytes)) };
         let dwords = dwords::of(value);
         let store = |(at, size): (u32, u32)| {
             let data = v.dag.build(&dwords[at as usize / 4..][..size.div_ceil(4) as usize]);
             let data = if size < 4 { data.srl(at % 4 * 8).any(byte_ty) } else { data };
             v.dag.store(data, v.arg(1).offset_by(at), access.part(at, size))
         };
-        return pieces(access.bytes).map(store).last();
+        return pieces(access.bytes).map(store).reduce(|_, last| last);
     }
     if access.bytes <= 2 && ty.is_word() {
         return Some(v.reloaded(byte_ty, 0, access).any(ty));
@@ -55,13 +56,21 @@ fn fits_vector_unit(v: V, access: &Access) -> bool {
         _ if bytes > 16 || bytes == 12 && env.generation == 6 => false,
         space::LOCAL | space::REGION => match bytes {
             ..=4 => is_aligned || env.has_unaligned_lds(),
-            _ if env.has(Feature::LdsMisalignedBug) && !env.has(Feature::Cumode) && align < bytes.next_power_of_two() && bytes > 8 => false,
+            _ if env.has(Feature::LdsMisalignedBug)
+                && !env.has(Feature::Cumode)
+                && align < bytes.next_power_of_two()
+                && bytes > 8 =>
+            {
+                false
+            }
             8 if env.generation == 6 => align >= 8,
             8 => align >= 4 || env.has_unaligned_lds(),
             _ if env.generation == 6 => false,
             _ => align >= if bytes == 12 { 16 } else { 8 } || env.has_unaligned_lds() && align < 4,
         },
-        space::PRIVATE => (bytes <= 4 || env.target.uses_flat_scratch()) && (is_aligned || allows(Feature::UnalignedScratchAccess)),
+        space::PRIVATE => {
+            (bytes <= 4 || env.target.uses_flat_scratch()) && (is_aligned || allows(Feature::UnalignedScratchAccess))
+        }
         space::FLAT => is_aligned || allows(Feature::UnalignedScratchAccess),
         _ => is_aligned || allows(Feature::UnalignedBufferAccess),
     }
@@ -80,13 +89,20 @@ pub fn fit(v: V) -> Option<V> {
     match v.op() {
         N::Atomic(_) => None,
         N::Load(_) if v.is_scalar_load() => fit_scalar_load(v, access),
-        N::Store(_) if v.arg(0).ty().bits == 64 && access.bytes == 8 => Some(v.rebuilt(VOID, &[v.arg(0).cast(V2I32), v.arg(1)])),
+        N::Store(_) if v.arg(0).ty().bits == 64 && access.bytes == 8 => {
+            Some(v.rebuilt(VOID, &[v.arg(0).cast(V2I32), v.arg(1)]))
+        }
         N::Load(_) if v.ty().bits == 64 => Some(match access.bytes {
             8 => v.reloaded(V2I32, 0, access).cast(v.ty()),
             _ => v.reloaded(I32, 0, access).resize(access.extension, I64),
         }),
         _ if fits_vector_unit(v, &access) || access.memory.ordering > wavelens_mir::Ordering::NotAtomic => None,
-        N::Load(_) if access.bytes == 12 && v.env().generation == 6 && access.memory.space <= space::GLOBAL && access.memory.align >= 8 => {
+        N::Load(_)
+            if access.bytes == 12
+                && v.env().generation == 6
+                && access.memory.space <= space::GLOBAL
+                && access.memory.align >= 8 =>
+        {
             Some(overread(v, access))
         }
         _ => Some(split(v, access)),
@@ -120,14 +136,18 @@ fn split(v: V, access: Access) -> V {
             let data = v.dag.build(&dwords[at as usize / 4..][..size.div_ceil(4) as usize]);
             v.dag.store(if size < 4 { data.srl(8 * at) } else { data }, v.arg(1).offset_by(at), access.part(at, size))
         };
-        return parts.map(store).last().unwrap_or(v);
+        return parts.map(store).reduce(|_, last| last).unwrap_or(v);
     }
     if access.bytes > 4 {
         let loaded = parts.flat_map(|(at, size)| v.reloaded(I32.times(size / 4), at, access.part(at, size)).lanes());
         return dwords::assemble(&loaded.collect::<Values>(), v.ty());
     }
     let low = v.reloaded(I32, 0, access.part(0, first).extended(N::Zext));
-    let high = v.reloaded(I32, first, access.part(first, first).extended(if access.extension == N::Sext { N::Sext } else { N::Zext }));
+    let high = v.reloaded(
+        I32,
+        first,
+        access.part(first, first).extended(if access.extension == N::Sext { N::Sext } else { N::Zext }),
+    );
     dwords::assemble(&[high.shl(8 * first).or(low)], v.ty())
 }
 
@@ -145,10 +165,14 @@ fn scalar_buffer(v: V, cache: u8, bytes: u32) -> Option<V> {
         let op: Op = match bytes {
             1 => op::BUFFER_LOAD_U8,
             2 => op::BUFFER_LOAD_U16,
-            _ => [op::BUFFER_LOAD_B32, op::BUFFER_LOAD_B64, op::BUFFER_LOAD_B96, op::BUFFER_LOAD_B128][size as usize - 1],
+            _ => {
+                [op::BUFFER_LOAD_B32, op::BUFFER_LOAD_B64, op::BUFFER_LOAD_B96, op::BUFFER_LOAD_B128][size as usize - 1]
+            }
         };
         let flags = MemoryFlags::LOAD | MemoryFlags::INVARIANT | MemoryFlags::DEREFERENCEABLE;
-        let inst = Inst::build(op.into(), &[], &[]).accessing(Memory::new(flags, 0, bytes * size, 4)).modified(|m| m.cache = cache);
+        let inst = Inst::build(op.into(), &[], &[])
+            .accessing(Memory::new(flags, 0, bytes * size, 4))
+            .modified(|m| m.cache = cache);
         let template = dag.add_template(Template::new([inst], &[Class::vgpr(size)]));
         let (base, constant) = offset.as_offset().filter(|&(_, constant)| constant >= 0).unwrap_or((offset, 0));
         let total = constant + 4 * i64::from(first);

@@ -16,7 +16,6 @@ mod vectors;
 mod wide;
 
 pub use images::trim_images;
-pub use integer::{multiply_both_halves, replace_carry};
 
 use crate::dag::*;
 use crate::env::Env;

@@ -61,7 +61,8 @@ pub fn promote(v: V) -> Option<V> {
             raised(x, N::AnyExt).shl(spare).bin(op, raised(v.arg(1), N::AnyExt).shl(spare)).sra(spare)
         }
         N::SAddSat | N::SSubSat => {
-            let exact = raised(x, N::Sext).bin(if op == N::SAddSat { N::Add } else { N::Sub }, raised(v.arg(1), N::Sext));
+            let exact =
+                raised(x, N::Sext).bin(if op == N::SAddSat { N::Add } else { N::Sub }, raised(v.arg(1), N::Sext));
             exact.smin(ty.sign_bit() - 1).smax(!(ty.sign_bit() - 1))
         }
         N::FpToS => x.to(op, wide).un(N::AssertSext(ty.bits as u8)),
@@ -86,9 +87,9 @@ fn rounded_bits(x: V, ty: Ty) -> V {
         _ if let Some(value) = x.float_k() => x.dag.int(I32, ty.encode(value)),
         64 if ty == F16 => convert::double_to_half_bits(x),
         _ if ty == BF16 => x.to(N::FpRound, F32).bits().srl(16),
-        _ => x.as1(N::Valu(op::V_CVT_F32_F16)).unwrap_or_else(|| {
-            x.to(N::Valu(op::V_CVT_F16_F32), I32).un(N::AssertZext(16))
-        }),
+        _ => x
+            .as1(N::Valu(op::V_CVT_F32_F16))
+            .unwrap_or_else(|| x.to(N::Valu(op::V_CVT_F16_F32), I32).un(N::AssertZext(16))),
     }
 }
 

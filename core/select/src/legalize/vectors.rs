@@ -27,7 +27,9 @@ pub fn split(v: V) -> Option<V> {
     let (ty, dag) = (v.ty(), v.dag);
     match v.op() {
         N::ExtractAt | N::InsertAt => return index(v),
-        N::Input(_) | N::Template(_) | N::Buffer(_) | N::ScalarBuffer(..) | N::Valu(_) | N::Result(_) | N::Bitcast => return None,
+        N::Input(_) | N::Template(_) | N::Buffer(_) | N::ScalarBuffer(..) | N::Valu(_) | N::Result(_) | N::Bitcast => {
+            return None;
+        }
         _ if !ty.is_vector() => return None,
         N::Select if !v.arg(0).ty().is_vector() && ty.bits >= 16 && (v.env().has16 || ty.bits > 16) => {
             let chosen = dwords::of(v.arg(1)).into_iter().zip(dwords::of(v.arg(2))).map(|(a, b)| v.arg(0).select(a, b));
@@ -61,8 +63,11 @@ fn index(v: V) -> Option<V> {
     let (ty, inserted) = (vector.ty(), (v.op() == N::InsertAt).then(|| v.arg(1)));
     if matches!(ty.bits, 8 | 16) && matches!(ty.size(), 16 | 32 | 64) {
         let (whole, shift) = (vector.cast(Ty::int(ty.size())), index.shl(ty.width().ilog2()));
-        let Some(element) = inserted else { return Some(whole.srl(shift).any(ty.element().as_int()).cast(ty.element())) };
-        let (mask, everywhere) = (whole.like(ty.mask()).shl(shift), dag.build_with(ty.count(), |_| element).cast(whole.ty()));
+        let Some(element) = inserted else {
+            return Some(whole.srl(shift).any(ty.element().as_int()).cast(ty.element()));
+        };
+        let (mask, everywhere) =
+            (whole.like(ty.mask()).shl(shift), dag.build_with(ty.count(), |_| element).cast(whole.ty()));
         return Some(mask.and(everywhere).or(mask.not().and(whole)).cast(ty));
     }
     let selects = ty.count() * (1 + ty.element().dwords());
@@ -79,7 +84,9 @@ fn index(v: V) -> Option<V> {
     }
     let (halves, places) = (vector.cast(I32.times(ty.dwords())), [index.plus(index), index.plus(index).plus(1)]);
     Some(match inserted {
-        Some(element) => (0..2).fold(halves, |all, at| dag.get(N::InsertAt, all.ty(), &[all, element.dword(at), places[at as usize]])).cast(ty),
+        Some(element) => (0..2)
+            .fold(halves, |all, at| dag.get(N::InsertAt, all.ty(), &[all, element.dword(at), places[at as usize]]))
+            .cast(ty),
         None => dag.build(&places.map(|at| dag.get(N::ExtractAt, I32, &[halves, at]))).cast(ty.element()),
     })
 }

@@ -50,7 +50,8 @@ fn multiply<'d>(a: &[V<'d>], b: &[V<'d>]) -> Values<'d> {
     for (row, &factor) in a.iter().enumerate() {
         let mut carry = zero;
         for (column, &other) in b[..a.len() - row].iter().enumerate() {
-            let sum = factor.zext(I64).times(other.zext(I64)).plus(product[row + column].zext(I64)).plus(carry.zext(I64));
+            let sum =
+                factor.zext(I64).times(other.zext(I64)).plus(product[row + column].zext(I64)).plus(carry.zext(I64));
             (product[row + column], carry) = sum.halves();
         }
     }
@@ -99,12 +100,16 @@ pub fn by_words(v: V) -> Option<V> {
         N::Cmp(cc) => return compare(cc, x, v.arg(1)),
         N::And | N::Or | N::Xor => words(x).into_iter().zip(words(v.arg(1))).map(|(a, b)| a.bin(op, b)).collect(),
         N::Select => words(v.arg(1)).into_iter().zip(words(v.arg(2))).map(|(a, b)| x.select(a, b)).collect(),
-        N::Add | N::Sub => return Some(dwords::assemble(&add(&dwords::of(x), &dwords::of(v.arg(1)), op == N::Sub), ty)),
+        N::Add | N::Sub => {
+            return Some(dwords::assemble(&add(&dwords::of(x), &dwords::of(v.arg(1)), op == N::Sub), ty));
+        }
         N::Mul => return Some(dwords::assemble(&multiply(&dwords::of(x), &dwords::of(v.arg(1))), ty)),
         N::Shl | N::Srl | N::Sra => shift(v, count),
         N::Ctpop => small(small(x).iter().map(|word| word.un(op)).reduce(|sum, next| sum.plus(next))?),
         N::Ctlz | N::CtlzNonzero => {
-            let counted = small(x).iter().fold(dag.int(I64, 0), |lower, word| word.cmp(Cc::NE, 0).select(word.un(N::CtlzNonzero), lower.plus(64)));
+            let counted = small(x).iter().fold(dag.int(I64, 0), |lower, word| {
+                word.cmp(Cc::NE, 0).select(word.un(N::CtlzNonzero), lower.plus(64))
+            });
             small(counted.minus(u64::from(64 * count as u32 - ty.width())))
         }
         N::Cttz | N::CttzNonzero => {

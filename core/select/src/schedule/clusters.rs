@@ -21,20 +21,24 @@ fn base_of(unit: &Unit) -> Option<(Base, i32)> {
         format @ (Format::Smem | Format::Ds | Format::Mubuf) => format,
         _ => return None,
     };
-    let is_plain = load.may_load() && !unit.is_kept && !load.is(OpClass::TWO_OFFSETS) && !load.uses.iter().any(Operand::is_tied);
+    let is_plain =
+        load.may_load() && !unit.is_kept && !load.is(OpClass::TWO_OFFSETS) && !load.uses.iter().any(Operand::is_tied);
     is_plain.then(|| ((format, unit.phase, load.uses.clone()), load.modifiers.offset))
 }
 
 pub fn glue_loads(units: &mut Units) {
     let mut groups: FxHashMap<Base, SmallVec<[(i32, usize); 4]>> = FxHashMap::default();
-    for (index, (base, offset)) in units.list.iter().enumerate().filter_map(|(index, unit)| Some((index, base_of(unit)?))) {
+    for (index, (base, offset)) in
+        units.list.iter().enumerate().filter_map(|(index, unit)| Some((index, base_of(unit)?)))
+    {
         groups.entry(base).or_default().push((offset, index));
     }
     for mut group in groups.into_values().filter(|group| group.len() > 1) {
         group.sort_unstable();
         group.dedup_by_key(|(offset, _)| *offset);
         let (start, lead) = group[0];
-        for &(_, index) in group.iter().take(MAX_LOADS).take_while(|(offset, _)| offset - start < MAX_DISTANCE).skip(1) {
+        for &(_, index) in group.iter().take(MAX_LOADS).take_while(|(offset, _)| offset - start < MAX_DISTANCE).skip(1)
+        {
             let Unit { insts, order, .. } = std::mem::take(&mut units.list[index]);
             insts[0].defs.iter().filter_map(temp_index).for_each(|temp| units.temps[temp].unit = lead as u32);
             units.list[lead].insts.extend(insts);

@@ -40,10 +40,12 @@ pub struct Graph {
 impl Graph {
     pub fn new(units: &Units) -> Graph {
         let mut graph = Graph { nodes: vec![Node::default(); units.list.len()], phases: Vec::new(), roots: Vec::new() };
-        let mut kept: Vec<u32> = (0..units.list.len() as u32).rev().filter(|&unit| units.list[unit as usize].is_kept).collect();
+        let mut kept: Vec<u32> =
+            (0..units.list.len() as u32).rev().filter(|&unit| units.list[unit as usize].is_kept).collect();
         kept.sort_by_key(|&unit| units.list[unit as usize].phase.unwrap_or(u32::MAX));
         let sorted = graph.link(units, &kept);
-        let mut phased: Vec<(u32, u32)> = sorted.iter().filter_map(|&unit| Some((units.list[unit as usize].phase?, unit))).collect();
+        let mut phased: Vec<(u32, u32)> =
+            sorted.iter().filter_map(|&unit| Some((units.list[unit as usize].phase?, unit))).collect();
         phased.sort_unstable_by_key(|&(phase, unit)| (phase, std::cmp::Reverse(unit)));
         for run in phased.chunk_by(|a, b| a.0 == b.0) {
             for &(_, unit) in run {
@@ -78,7 +80,8 @@ impl Graph {
                 let source = unit.condition.as_ref().and_then(temp_index).map(|temp| units.temps[temp].unit);
                 let node = &mut self.nodes[id as usize];
                 node.compare = source.filter(|&source| units.list[source as usize].role == Role::SetsScc);
-                node.clobbers_scc = source != node.compare || unit.insts.iter().any(|inst| inst.writes().contains(Special::SCC) || inst.is_call());
+                node.clobbers_scc = source != node.compare
+                    || unit.insts.iter().any(|inst| inst.writes().contains(Special::SCC) || inst.is_call());
                 node.inputs = inputs;
             }
         }

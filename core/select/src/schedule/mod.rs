@@ -117,7 +117,9 @@ impl Scheduler<'_> {
             }
             delayed.push(rank);
         }
-        if found.is_none() && let Some((compare, reader)) = self.live_scc {
+        if found.is_none()
+            && let Some((compare, reader)) = self.live_scc
+        {
             found = delayed.iter().map(|rank| rank.unit).find(|&unit| !self.feeds(unit, reader));
             match found {
                 Some(_) => self.undo_to(reader),

@@ -28,7 +28,9 @@ pub fn settle(f: &mut Function) {
         match g[id].opcode {
             Opcode::Copy if is_to_vector(g, id) => _ = keep_scalar(g, id),
             Opcode::Copy if is_to_scalar(g, id) => crossings.extend(simple_crossing(g, id)),
-            _ if passes_values_on(&g[id]) && g.is_scalar(&g[id].defs[0]) => isolate_vector_inputs(g, id, &mut crossings),
+            _ if passes_values_on(&g[id]) && g.is_scalar(&g[id].defs[0]) => {
+                isolate_vector_inputs(g, id, &mut crossings)
+            }
             _ => {}
         }
     }
@@ -78,7 +80,10 @@ fn keep_scalar(g: &mut Graph, copy: InstId) -> bool {
     let accepts = |user: InstId| {
         let inst = &g[user];
         let mut places = (0..inst.uses.len()).filter(|&at| inst.uses[at].vreg() == Some(result));
-        g.block_of(user) == g.block_of(copy) && inst.op().is_some() && inst.implicit.is_empty() && places.all(|at| is_legal(g, inst, at, &source))
+        g.block_of(user) == g.block_of(copy)
+            && inst.op().is_some()
+            && inst.implicit.is_empty()
+            && places.all(|at| is_legal(g, inst, at, &source))
     };
     let stays = source.vreg().is_some() && g[result].class != Class::V16 && g.each_user(result).all(accepts);
     if stays {
@@ -128,7 +133,7 @@ fn copy_condition(g: &mut Graph, id: InstId) {
         let mask = g.compute(id, class, inst!(select, [], -1, 0));
         g.set_use(id, 0, mask);
     } else if result.phys() == Some(Phys::SCC) {
-        let unused = g.new_vreg(g.mask_class());
+        let unused = g.new_vreg(class);
         let test = inst!(g.by_wave(op::S_AND_B32, op::S_AND_B64), [unused], source, g.exec());
         g.rewrite(id, test);
     }
@@ -137,7 +142,9 @@ fn copy_condition(g: &mut Graph, id: InstId) {
 /// A scalar tuple that is only copied to VGPRs is put together there.
 fn build_in_vgprs(g: &mut Graph, id: InstId) -> Option<()> {
     let tuple = g[id].result().filter(|&tuple| g[tuple].class.is_scalar())?;
-    let copy = g.only_user(tuple).filter(|&copy| g[copy].is_copy() && is_to_vector(g, copy) && g[copy].uses[0].sub().is_whole())?;
+    let copy = g
+        .only_user(tuple)
+        .filter(|&copy| g[copy].is_copy() && is_to_vector(g, copy) && g[copy].uses[0].sub().is_whole())?;
     let result = g[copy].result().filter(|&result| g[result].class.halves == g[tuple].class.halves)?;
     if keep_scalar(g, copy) {
         return None;
@@ -162,7 +169,12 @@ fn fit_lane_write(g: &mut Graph, id: InstId) {
     if g.target.constant_bus_limit() > 1 || !are_scalars {
         return;
     }
-    let small = |index: usize| Some((index, g.constant(&g[id].uses[index]).filter(|&bits| wavelens_isa::Type::I32.is_inline(bits, &g.target))?));
+    let small = |index: usize| {
+        Some((
+            index,
+            g.constant(&g[id].uses[index]).filter(|&bits| wavelens_isa::Type::I32.is_inline(bits, &g.target))?,
+        ))
+    };
     if let Some((index, bits)) = small(0).or(small(1)) {
         return g.set_use(id, index, bits.into());
     }

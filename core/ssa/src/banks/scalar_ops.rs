@@ -10,8 +10,20 @@ use crate::operands::fit_sources;
 /// The vector instruction with the same operands.
 fn twin_of(scalar: Op, has_plain_add: bool) -> Option<Op> {
     Some(match scalar {
-        op::S_ADD_I32 => if has_plain_add { op::V_ADD_NC_U32 } else { op::V_ADD_CO_U32 },
-        op::S_SUB_I32 => if has_plain_add { op::V_SUB_NC_U32 } else { op::V_SUB_CO_U32 },
+        op::S_ADD_I32 => {
+            if has_plain_add {
+                op::V_ADD_NC_U32
+            } else {
+                op::V_ADD_CO_U32
+            }
+        }
+        op::S_SUB_I32 => {
+            if has_plain_add {
+                op::V_SUB_NC_U32
+            } else {
+                op::V_SUB_CO_U32
+            }
+        }
         op::S_MUL_I32 => op::V_MUL_LO_U32,
         op::S_BREV_B32 => op::V_BFREV_B32,
         op::S_CEIL_F16 => op::V_CEIL_F16,
@@ -114,16 +126,24 @@ impl Builder<'_, '_, '_> {
     }
 
     fn pack(&mut self, scalar: Op, a: Operand, b: Operand) -> Operand {
-        let is_high = (matches!(scalar, op::S_PACK_HH_B32_B16 | op::S_PACK_HL_B32_B16), matches!(scalar, op::S_PACK_HH_B32_B16 | op::S_PACK_LH_B32_B16));
+        let is_high = (
+            matches!(scalar, op::S_PACK_HH_B32_B16 | op::S_PACK_HL_B32_B16),
+            matches!(scalar, op::S_PACK_HH_B32_B16 | op::S_PACK_LH_B32_B16),
+        );
         if self.mover.g.target.has(Feature::RealTrue16) {
             let g = &mut *self.mover.g;
-            let [low, high] = [(a, is_high.0), (b, is_high.1)].map(|(source, is_high)| match g.operand_class(&source) {
-                Some(Class::V16) => source,
-                class => {
-                    let vector = if class.is_some_and(Class::is_vector) { source } else { g.compute(self.at, Class::V32, inst!(op::V_MOV_B32, [], source)) };
-                    vector.part(if is_high { Sub::HI16 } else { Sub::LO16 })
-                }
-            });
+            let [low, high] =
+                [(a, is_high.0), (b, is_high.1)].map(|(source, is_high)| match g.operand_class(&source) {
+                    Some(Class::V16) => source,
+                    class => {
+                        let vector = if class.is_some_and(Class::is_vector) {
+                            source
+                        } else {
+                            g.compute(self.at, Class::V32, inst!(op::V_MOV_B32, [], source))
+                        };
+                        vector.part(if is_high { Sub::HI16 } else { Sub::LO16 })
+                    }
+                });
             return g.compute(self.at, Class::V32, inst!(Opcode::RegSequence, [], low, Sub::LO16, high, Sub::HI16));
         }
         let mask = self.constant(if is_high.0 { 0xffff_0000 } else { 0xffff });
@@ -132,7 +152,11 @@ impl Builder<'_, '_, '_> {
             (false, false) => self.valu(op::V_AND_B32, &[mask, a]),
             _ => self.valu(op::V_LSHRREV_B32, &[16.into(), a]),
         };
-        if is_high.1 { self.valu(op::V_AND_OR_B32, &[b, mask, low]) } else { self.valu(op::V_LSHL_OR_B32, &[b, 16.into(), low]) }
+        if is_high.1 {
+            self.valu(op::V_AND_OR_B32, &[b, mask, low])
+        } else {
+            self.valu(op::V_LSHL_OR_B32, &[b, 16.into(), low])
+        }
     }
 
     fn replacement(&mut self, scalar: Op, old: &Inst) -> Option<Operand> {
@@ -141,8 +165,15 @@ impl Builder<'_, '_, '_> {
         let field = |bits: i64| [Operand::from(bits & 63), Operand::from(bits >> 16 & 127)];
         let narrow = || Op::named(&scalar.name().replace("b64", "b32"));
         Some(match scalar {
-            op::S_AND_B64 | op::S_OR_B64 | op::S_XOR_B64 | op::S_NOT_B64 | op::S_NAND_B64 | op::S_NOR_B64 | op::S_XNOR_B64
-            | op::S_AND_NOT1_B64 | op::S_OR_NOT1_B64 => self.by_halves(narrow()?, uses),
+            op::S_AND_B64
+            | op::S_OR_B64
+            | op::S_XOR_B64
+            | op::S_NOT_B64
+            | op::S_NAND_B64
+            | op::S_NOR_B64
+            | op::S_XNOR_B64
+            | op::S_AND_NOT1_B64
+            | op::S_OR_NOT1_B64 => self.by_halves(narrow()?, uses),
             op::S_BREV_B64 => {
                 let [high, low] = [0, 1].map(|index| {
                     let half = self.half(a, index);
@@ -150,10 +181,18 @@ impl Builder<'_, '_, '_> {
                 });
                 self.pair(low, high)
             }
-            op::S_AND_NOT1_B32 | op::S_OR_NOT1_B32 | op::S_XNOR_B32 if !op::V_XNOR_B32.exists(&target) || scalar != op::S_XNOR_B32 => {
+            op::S_AND_NOT1_B32 | op::S_OR_NOT1_B32 | op::S_XNOR_B32
+                if !op::V_XNOR_B32.exists(&target) || scalar != op::S_XNOR_B32 =>
+            {
                 let (a, b) = if scalar == op::S_XNOR_B32 && self.mover.g.is_scalar(&a) { (b, a) } else { (a, b) };
                 let inverse = self.salu(op::S_NOT_B32, &[b]);
-                let op = if scalar == op::S_XNOR_B32 { op::V_XOR_B32 } else if scalar == op::S_OR_NOT1_B32 { op::V_OR_B32 } else { op::V_AND_B32 };
+                let op = if scalar == op::S_XNOR_B32 {
+                    op::V_XOR_B32
+                } else if scalar == op::S_OR_NOT1_B32 {
+                    op::V_OR_B32
+                } else {
+                    op::V_AND_B32
+                };
                 self.valu(op, &[a, inverse])
             }
             op::S_NAND_B32 | op::S_NOR_B32 => {
@@ -171,7 +210,9 @@ impl Builder<'_, '_, '_> {
             }
             op::S_SEXT_I32_I8 => self.valu(op::V_BFE_I32, &[a, 0.into(), 8.into()]),
             op::S_SEXT_I32_I16 => self.valu(op::V_BFE_I32, &[a, 0.into(), 16.into()]),
-            op::S_BFE_I32 | op::S_BFE_U32 => self.valu(twin_of(scalar, true)?, &[a, field(b.imm()?)[0], field(b.imm()?)[1]]),
+            op::S_BFE_I32 | op::S_BFE_U32 => {
+                self.valu(twin_of(scalar, true)?, &[a, field(b.imm()?)[0], field(b.imm()?)[1]])
+            }
             op::S_BFE_I64 => {
                 let (low, width) = (a.part(Sub::SUB0), b.imm()? >> 16);
                 let low = if width < 32 { self.valu(op::V_BFE_I32, &[low, 0.into(), width.into()]) } else { low };
@@ -184,7 +225,8 @@ impl Builder<'_, '_, '_> {
                 self.valu(op::V_BCNT_U32_B32, &[half, sum])
             }),
             op::S_CLZ_I32_U64 | op::S_CTZ_I32_B64 => {
-                let (find, far) = if scalar == op::S_CLZ_I32_U64 { (op::V_CLZ_I32_U32, 0) } else { (op::V_CTZ_I32_B32, 1) };
+                let (find, far) =
+                    if scalar == op::S_CLZ_I32_U64 { (op::V_CLZ_I32_U32, 0) } else { (op::V_CTZ_I32_B32, 1) };
                 let found = [0, 1].map(|index| {
                     let half = self.half(a, index);
                     self.valu(find, &[half])
@@ -200,9 +242,15 @@ impl Builder<'_, '_, '_> {
                 let negated = self.valu(subtract, &[0.into(), value]);
                 self.valu(op::V_MAX_I32, &[value, negated])
             }
-            op::S_PACK_LL_B32_B16 | op::S_PACK_LH_B32_B16 | op::S_PACK_HL_B32_B16 | op::S_PACK_HH_B32_B16 => self.pack(scalar, a, b),
+            op::S_PACK_LL_B32_B16 | op::S_PACK_LH_B32_B16 | op::S_PACK_HL_B32_B16 | op::S_PACK_HH_B32_B16 => {
+                self.pack(scalar, a, b)
+            }
             op::S_CVT_HI_F32_F16 => {
-                let high = if target.has(Feature::RealTrue16) { a.part(Sub::HI16) } else { self.valu(op::V_LSHRREV_B32, &[16.into(), a]) };
+                let high = if target.has(Feature::RealTrue16) {
+                    a.part(Sub::HI16)
+                } else {
+                    self.valu(op::V_LSHRREV_B32, &[16.into(), a])
+                };
                 self.valu(op::V_CVT_F32_F16, &[high])
             }
             op::S_MUL_U64 => self.multiply_wide(a, b, op::V_MUL_HI_U32, true),
@@ -214,7 +262,11 @@ impl Builder<'_, '_, '_> {
                 let mask = self.condition();
                 match scalar {
                     op::S_CSELECT_B32 => self.valu(op::V_CNDMASK_B32, &[b, a, mask]),
-                    _ => self.mover.g.compute(self.at, Class::V64, inst!(Opcode::Early(Early::VectorSelect64), [], b, a, mask)),
+                    _ => self.mover.g.compute(
+                        self.at,
+                        Class::V64,
+                        inst!(Opcode::Early(Early::VectorSelect64), [], b, a, mask),
+                    ),
                 }
             }
             _ => {
@@ -281,7 +333,8 @@ pub fn convert(mover: &mut Mover, id: InstId) -> Option<()> {
 /// Hands a mask to the readers of the SCC of `compare`, which goes.
 fn redirect_condition(mover: &mut Mover, compare: InstId, mask: Operand) {
     let g = &*mover.g;
-    let readers: Vec<InstId> = g.following(compare).take_while(|&id| !writes_scc(&g[id])).filter(|&id| reads_scc(&g[id])).collect();
+    let readers: Vec<InstId> =
+        g.following(compare).take_while(|&id| !writes_scc(&g[id])).filter(|&id| reads_scc(&g[id])).collect();
     mover.g.remove(compare);
     for reader in readers {
         if mover.g[reader].uses[0].phys() == Some(Phys::SCC) {

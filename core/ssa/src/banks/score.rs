@@ -23,7 +23,10 @@ struct Crossing {
 pub fn is_salu(inst: &wavelens_mir::Inst) -> bool {
     use wavelens_mir::Early::*;
     inst.is(OpClass::SALU)
-        || matches!(inst.opcode, Opcode::Early(ScalarAdd64 | ScalarSub64 | ScalarMulU32 | ScalarMulI32 | ScalarAddCarry | ScalarSubCarry))
+        || matches!(
+            inst.opcode,
+            Opcode::Early(ScalarAdd64 | ScalarSub64 | ScalarMulU32 | ScalarMulI32 | ScalarAddCarry | ScalarSubCarry)
+        )
 }
 
 fn scalar_users(g: &Graph, id: InstId) -> Users {
@@ -31,7 +34,10 @@ fn scalar_users(g: &Graph, id: InstId) -> Users {
     if inst.is(OpClass::SALU) && inst.is(OpClass::COMPARE) || inst.is_copy() && inst.defs[0].phys() == Some(Phys::SCC) {
         return g.following(id).take_while(|&next| !writes_scc(&g[next])).filter(|&next| reads_scc(&g[next])).collect();
     }
-    inst.result().filter(|&reg| g[reg].class.is_scalar() && !inst.is(OpClass::VALU)).map(|reg| g.users(reg)).unwrap_or_default()
+    inst.result()
+        .filter(|&reg| g[reg].class.is_scalar() && !inst.is(OpClass::VALU))
+        .map(|reg| g.users(reg))
+        .unwrap_or_default()
 }
 
 /// The copies whose users move to the vector unit, and those that are read from the first lane.

@@ -24,11 +24,13 @@ pub fn move_all(g: &mut Graph, first: Vec<InstId>) {
     first.into_iter().for_each(|id| mover.push(id));
     while let Some(id) = mover.queue.pop_front() {
         mover.queued.remove(&id);
-        match &mover.g[id] {
-            _ if mover.g.is_removed(id) => {}
-            inst if passes_values_on(inst) && inst.result().is_some() => mover.pass_on(id),
-            inst if is_salu(inst) && scalar_ops::convert(&mut mover, id).is_some() => {}
-            _ => mover.demanding.push(id),
+        if mover.g.is_removed(id) {
+            continue;
+        }
+        if passes_values_on(&mover.g[id]) && mover.g[id].result().is_some() {
+            mover.pass_on(id);
+        } else if !is_salu(&mover.g[id]) || scalar_ops::convert(&mut mover, id).is_none() {
+            mover.demanding.push(id);
         }
     }
     for id in std::mem::take(&mut mover.demanding) {
@@ -53,7 +55,10 @@ impl Mover<'_, '_> {
     fn revisit(&mut self, users: &[InstId]) {
         for &user in users {
             let (g, inst) = (&*self.g, &self.g[user]);
-            let refuses = |at: usize| g.is_vector(&inst.uses[at]) && inst.slot(at, &g.target).is_some_and(|slot| !slot.accepts.contains(Accepts::VGPR));
+            let refuses = |at: usize| {
+                g.is_vector(&inst.uses[at])
+                    && inst.slot(at, &g.target).is_some_and(|slot| !slot.accepts.contains(Accepts::VGPR))
+            };
             if passes_values_on(inst) && g.is_scalar(&inst.defs[0]) || (0..inst.uses.len()).any(refuses) {
                 self.push(user);
             } else if passes_values_on(inst) {
@@ -65,10 +70,14 @@ impl Mover<'_, '_> {
     }
 
     fn pass_on(&mut self, id: InstId) {
-        let (g, source) = (&mut *self.g, self.g[id].uses[0]);
+        let (source, g) = (self.g[id].uses[0], &mut *self.g);
         let Some(result) = g[id].result() else { return };
         let class = Class::vgpr(g[result].class.dwords());
-        if g[id].is_copy() && source.vreg().is_some() && source.sub().is_whole() && g.operand_class(&source) == Some(class) {
+        if g[id].is_copy()
+            && source.vreg().is_some()
+            && source.sub().is_whole()
+            && g.operand_class(&source) == Some(class)
+        {
             let users = g.users(result);
             g.replace_uses(result, source);
             g.remove(id);
@@ -105,14 +114,21 @@ pub fn fit_inputs(g: &mut Graph, id: InstId) {
     for index in 0..g[id].uses.len() {
         let input = g[id].uses[index];
         let halves = match g[id].opcode {
-            _ if input.reg().is_none() || g.operand_class(&input).is_some_and(|class| class.bank == whole.bank) => continue,
+            _ if input.reg().is_none() || g.operand_class(&input).is_some_and(|class| class.bank == whole.bank) => {
+                continue;
+            }
             Opcode::RegSequence => g[id].uses[index + 1].as_sub().count,
             Opcode::Phi => whole.halves,
             _ => continue,
         };
         let vector = g.new_vreg(Class { halves, ..whole });
-        let copy = match g.source(&input).filter(|def| def.is_move_immediate() && halves == 2 && whole.bank == wavelens_mir::Bank::Vgpr) {
-            Some(def) if input.vreg().is_some_and(|reg| g.has_one_use(reg)) => wavelens_mir::inst!(wavelens_isa::op::V_MOV_B32, [vector], def.uses[0]),
+        let copy = match g
+            .source(&input)
+            .filter(|def| def.is_move_immediate() && halves == 2 && whole.bank == wavelens_mir::Bank::Vgpr)
+        {
+            Some(def) if input.vreg().is_some_and(|reg| g.has_one_use(reg)) => {
+                wavelens_mir::inst!(wavelens_isa::op::V_MOV_B32, [vector], def.uses[0])
+            }
             _ => Inst::copy(vector, input),
         };
         let copy = copy.at(g[id].span);
@@ -126,9 +142,15 @@ fn supply_scalars(g: &mut Graph, id: InstId) {
     if g[id].format() == Format::Global && address_in_vgprs(g, id) {
         return;
     }
-    let is_scalar = |at: usize| g[id].is_copy() || g[id].slot(at, &g.target).is_some_and(|slot| !slot.accepts.contains(Accepts::VGPR));
-    let places: Vec<usize> = (0..g[id].uses.len()).filter(|&at| g.is_vector(&g[id].uses[at]) && is_scalar(at)).collect();
-    if !places.is_empty() && (matches!(g[id].format(), Format::Mubuf | Format::Mtbuf | Format::Image) || matches!(g[id].opcode, Opcode::Call(_))) {
+    let is_scalar = |at: usize| {
+        g[id].is_copy() || g[id].slot(at, &g.target).is_some_and(|slot| !slot.accepts.contains(Accepts::VGPR))
+    };
+    let places: Vec<usize> =
+        (0..g[id].uses.len()).filter(|&at| g.is_vector(&g[id].uses[at]) && is_scalar(at)).collect();
+    if !places.is_empty()
+        && (matches!(g[id].format(), Format::Mubuf | Format::Mtbuf | Format::Image)
+            || matches!(g[id].opcode, Opcode::Call(_)))
+    {
         return waterfall::repeat_for_each_value(g, id, &places);
     }
     for at in places {
@@ -144,7 +166,9 @@ fn supply_scalars(g: &mut Graph, id: InstId) {
 /// A base without an offset register can simply be the vector address.
 fn address_in_vgprs(g: &mut Graph, id: InstId) -> bool {
     let base = (0..g[id].uses.len()).find(|&at| g[id].slot(at, &g.target).is_some_and(|slot| slot.role == Role::Base));
-    let Some(base) = base.filter(|&at| g.is_vector(&g[id].uses[at]) && g.constant(&g[id].uses[0]) == Some(0)) else { return false };
+    let Some(base) = base.filter(|&at| g.is_vector(&g[id].uses[at]) && g.constant(&g[id].uses[0]) == Some(0)) else {
+        return false;
+    };
     let uses = &mut g[id].uses;
     uses[0] = std::mem::replace(&mut uses[base], Operand::OFF);
     true

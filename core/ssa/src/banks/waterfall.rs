@@ -1,7 +1,9 @@
 //! Runs an instruction once for each value that the lanes have in operands that must be scalar.
 
 use wavelens_isa::op;
-use wavelens_mir::{BlockId, Class, Constraints, Inst, InstFlags, InstId, Opcode, Operand, Place, Probability, Sub, inst};
+use wavelens_mir::{
+    BlockId, Class, Constraints, Inst, InstFlags, InstId, Opcode, Operand, Place, Probability, Sub, inst,
+};
 
 use crate::graph::{Graph, is_scc_read_after};
 
@@ -11,7 +13,9 @@ fn extent(g: &Graph, id: InstId) -> (InstId, InstId) {
         return (id, id);
     }
     let first = g.preceding(id).find(|&other| g[other].opcode == Opcode::CallFrameSetup).unwrap_or(id);
-    let is_tail = |&other: &InstId| g[other].opcode == Opcode::CallFrameDestroy || g[other].is_copy() && g[other].uses[0].phys().is_some();
+    let is_tail = |&other: &InstId| {
+        g[other].opcode == Opcode::CallFrameDestroy || g[other].is_copy() && g[other].uses[0].phys().is_some()
+    };
     (first, g.following(id).take_while(is_tail).last().unwrap_or(id))
 }
 
@@ -28,11 +32,14 @@ pub fn repeat_for_each_value(g: &mut Graph, id: InstId, places: &[usize]) {
     for &place in places {
         // The operand may be computed among the instructions that set up a call.
         let def = g[id].uses[place].vreg().and_then(|reg| g.def(reg));
-        if let Some(def) = def.filter(|&def| first != id && g.following(first).take_while(|&other| other != id).any(|other| other == def)) {
+        if let Some(def) = def
+            .filter(|&def| first != id && g.following(first).take_while(|&other| other != id).any(|other| other == def))
+        {
             hoist_with_inputs(g, def, first);
         }
     }
-    let saved_scc = is_scc_read_after(g, last).then(|| g.compute(first, Class::S32, inst!(op::S_CSELECT_B32, [], 1, 0)));
+    let saved_scc =
+        is_scc_read_after(g, last).then(|| g.compute(first, Class::S32, inst!(op::S_CSELECT_B32, [], 1, 0)));
     let saved = g.compute(first, mask, inst!(mov, [], exec));
     let (top, rest) = (g.block_of(id), g.split_after(last));
     let head = g.new_block_after(top);
@@ -54,18 +61,35 @@ pub fn repeat_for_each_value(g: &mut Graph, id: InstId, places: &[usize]) {
             let count = (dwords - at).min(2);
             for sub in (at..at + count).map(Sub::dword) {
                 let part = if dwords == 1 { source } else { source.part(sub) };
-                parts.push((append(g, head, span, Class::S32.with(Constraints::NO_M0), inst!(op::V_READFIRSTLANE_B32, [], part)), sub));
+                parts.push((
+                    append(
+                        g,
+                        head,
+                        span,
+                        Class::S32.with(Constraints::NO_M0),
+                        inst!(op::V_READFIRSTLANE_B32, [], part),
+                    ),
+                    sub,
+                ));
             }
-            let (low, part) = (parts[at as usize].0, if dwords <= 2 { source } else { source.part(Sub::dwords(at, count)) });
+            let (low, part) =
+                (parts[at as usize].0, if dwords <= 2 { source } else { source.part(Sub::dwords(at, count)) });
             let compare = match parts.get(at as usize + 1) {
                 Some(&(high, _)) => {
-                    let pair = append(g, head, span, Class::S64.with(Constraints::PLAIN), inst!(Opcode::RegSequence, [], low, Sub::SUB0, high, Sub::SUB1));
+                    let pair = append(
+                        g,
+                        head,
+                        span,
+                        Class::S64.with(Constraints::PLAIN),
+                        inst!(Opcode::RegSequence, [], low, Sub::SUB0, high, Sub::SUB1),
+                    );
                     inst!(op::V_CMP_EQ_U64, [], pair, part)
                 }
                 None => inst!(op::V_CMP_EQ_U32, [], low, part),
             };
             let (same, and) = (append(g, head, span, mask, compare.e64()), g.by_wave(op::S_AND_B32, op::S_AND_B64));
-            matching = Some(matching.map_or(same, |earlier| append(g, head, span, mask, inst!(and, [], earlier, same))));
+            matching =
+                Some(matching.map_or(same, |earlier| append(g, head, span, mask, inst!(and, [], earlier, same))));
         }
         let mut scalar = parts[0].0;
         if dwords > 1 {

@@ -9,13 +9,18 @@ use crate::operands::{commute, is_inline, is_legal};
 fn become_move(g: &mut Graph, id: InstId, source: Operand) {
     let result = g[id].defs[0];
     let mov = if g.is_scalar(&result) { op::S_MOV_B32 } else { op::V_MOV_B32 };
-    g.rewrite(id, if source.reg().is_some() { Inst::copy(result, source.plain()) } else { inst!(mov, [result], source) });
+    g.rewrite(
+        id,
+        if source.reg().is_some() { Inst::copy(result, source.plain()) } else { inst!(mov, [result], source) },
+    );
 }
 
 /// Logic with constants is computed, or is a move.
 pub fn simplify(g: &mut Graph, id: InstId) -> Option<()> {
     let inst = &g[id];
-    if inst.writes().contains(Special::SCC) && !inst.has(InstFlags::DEAD_SCC) || !matches!(inst.encoding, Encoding::Native | Encoding::Vop3) {
+    if inst.writes().contains(Special::SCC) && !inst.has(InstFlags::DEAD_SCC)
+        || !matches!(inst.encoding, Encoding::Native | Encoding::Vop3)
+    {
         return None;
     }
     let (compute, neutral, absorbing): (fn(i32, i32) -> i32, _, _) = match inst.op()? {
@@ -58,7 +63,8 @@ pub fn simplify_select(g: &mut Graph, id: InstId) {
 
 /// Before GFX10, most 16-bit instructions clear the upper half of their result themselves.
 pub fn drop_zero_extension(g: &mut Graph, id: InstId) -> Option<()> {
-    if g[id].opcode != op::V_AND_B32 || !matches!(g.target.major(), 8 | 9) || g.constant(&g[id].uses[0]) != Some(0xffff) {
+    if g[id].opcode != op::V_AND_B32 || !matches!(g.target.major(), 8 | 9) || g.constant(&g[id].uses[0]) != Some(0xffff)
+    {
         return None;
     }
     let (source, result) = (g[id].uses[1], g[id].result()?);
@@ -86,7 +92,10 @@ pub fn into_packed(g: &mut Graph, id: InstId, index: usize, bits: i64, ty: Type)
         (whole(high, low), 1, 0, true),
     ];
     let may_select = ty != Type::V2F32 && !g[id].is(OpClass::DOT);
-    let found = choices.into_iter().take(if may_select { 6 } else { 1 }).find(|&(bits, .., applies)| applies && is_inline(g, ty, &bits.into()));
+    let found = choices
+        .into_iter()
+        .take(if may_select { 6 } else { 1 })
+        .find(|&(bits, .., applies)| applies && is_inline(g, ty, &bits.into()));
     let (bits, low_from, high_from, _) = found.unwrap_or(choices[0]);
     if ty == Type::V2F32 && (bits >> 32 != 0 || found.is_none()) || !is_legal(g, &g[id], index, &bits.into()) {
         return false;
@@ -117,11 +126,19 @@ pub fn into_short_add(g: &mut Graph, id: InstId, index: usize, value: Operand) -
     const MAX_LOOK: usize = 16;
     let inst = &g[id];
     let adds = matches!(inst.op(), Some(op::V_ADD_CO_U32 | op::V_SUB_CO_U32 | op::V_SUBREV_CO_U32));
-    if !adds || value.reg().is_some() || inst.encoding != Encoding::Vop3 || inst.modifiers.clamp || g.target.major() >= 10 || !g.is_vector(&inst.uses[1 - index]) {
+    if !adds
+        || value.reg().is_some()
+        || inst.encoding != Encoding::Vop3
+        || inst.modifiers.clamp
+        || g.target.major() >= 10
+        || !g.is_vector(&inst.uses[1 - index])
+    {
         return false;
     }
     let touches = |&other: &InstId| g[other].reads_reg(Phys::VCC) || g[other].writes_reg(Phys::VCC);
-    if g.following(id).take(4 * MAX_LOOK).find(touches).is_some_and(|other| g[other].reads_reg(Phys::VCC)) || index == 1 && !commute(g, id) {
+    if g.following(id).take(4 * MAX_LOOK).find(touches).is_some_and(|other| g[other].reads_reg(Phys::VCC))
+        || index == 1 && !commute(g, id)
+    {
         return false;
     }
     let carry = std::mem::replace(&mut g[id].defs[1], Phys::VCC.into());

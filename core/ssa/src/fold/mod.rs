@@ -4,7 +4,9 @@ mod constants;
 mod outputs;
 
 use wavelens_isa::{Encoding, Format, Op, Role, Type, op};
-use wavelens_mir::{Bank, Class, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Sub, VReg, Value, inst};
+use wavelens_mir::{
+    Bank, Class, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Sub, VReg, Value, inst,
+};
 
 use crate::graph::{Graph, exec_may_change};
 use crate::operands::{commute, is_inline, is_legal};
@@ -22,7 +24,8 @@ pub fn fold(f: &mut Function) {
             let inst = &g[id];
             let is_move = inst.is_copy() || is_plain_move(inst);
             if inst.writes_reg(Phys::M0) || inst.is_call() {
-                let value = inst.uses.first().filter(|source| is_move && source.phys().is_none()).map(|source| source.value);
+                let value =
+                    inst.uses.first().filter(|source| is_move && source.phys().is_none()).map(|source| source.value);
                 if std::mem::replace(&mut in_m0, value) == value && value.is_some() {
                     g.remove(id);
                 }
@@ -36,7 +39,9 @@ pub fn fold(f: &mut Function) {
 }
 
 fn is_plain_move(inst: &Inst) -> bool {
-    (inst.is_move() || inst.opcode == op::V_MOV_B16) && inst.implicit.is_empty() && !crate::operands::has_modifiers(inst)
+    (inst.is_move() || inst.opcode == op::V_MOV_B16)
+        && inst.implicit.is_empty()
+        && !crate::operands::has_modifiers(inst)
 }
 
 /// Offers what a move reads to all who read what it writes.
@@ -45,7 +50,8 @@ fn spread(g: &mut Graph, mov: InstId) {
     if source.phys().is_some() {
         return;
     }
-    let is_lossy = g.operand_class(&source).is_some_and(|class| class.halves != g[result].class.halves && class.is_vector());
+    let is_lossy =
+        g.operand_class(&source).is_some_and(|class| class.halves != g[result].class.halves && class.is_vector());
     let source = if is_lossy && g[result].class.halves == 1 { source.part(Sub::LO16) } else { source };
     if is_lossy && g[result].class.halves != 1 {
         return;
@@ -54,7 +60,8 @@ fn spread(g: &mut Graph, mov: InstId) {
     let mut dead = Some(mov);
     while let Some(id) = dead.filter(|&id| g[id].result().is_some_and(|reg| g.is_unused(reg))) {
         g.remove(id);
-        let is_foldable = |&def: &InstId| g[def].is_copy() || is_plain_move(&g[def]) || g[def].opcode == Opcode::RegSequence;
+        let is_foldable =
+            |&def: &InstId| g[def].is_copy() || is_plain_move(&g[def]) || g[def].opcode == Opcode::RegSequence;
         dead = g[id].uses[0].vreg().and_then(|reg| g.def(reg)).filter(is_foldable);
     }
 }
@@ -64,7 +71,9 @@ fn part_of(source: Operand, sub: Sub) -> Option<Operand> {
     match source.value {
         _ if sub.is_whole() => Some(source),
         Value::Reg(..) => Some(source.part(sub)),
-        Value::Imm(bits) if sub.count <= 2 => Some((bits << (64 - 16 * (sub.first + sub.count)) >> (64 - 16 * sub.count)).into()),
+        Value::Imm(bits) if sub.count <= 2 => {
+            Some((bits << (64 - 16 * (sub.first + sub.count)) >> (64 - 16 * sub.count)).into())
+        }
         _ => None,
     }
 }
@@ -96,10 +105,17 @@ fn offer(g: &mut Graph, mov: InstId, user: InstId, index: usize, value: Operand,
     let is_scalar_half = value.sub().count == 1 && g.is_scalar(&value);
     let value = match value.vreg() {
         Some(_) if is_scalar_half && value.sub().first % 2 == 1 => return false,
-        Some(reg) if is_scalar_half => if g[reg].class.halves == 2 { reg.into() } else { reg.part(Sub { count: 2, ..value.sub() }) },
+        Some(reg) if is_scalar_half => {
+            if g[reg].class.halves == 2 {
+                reg.into()
+            } else {
+                reg.part(Sub { count: 2, ..value.sub() })
+            }
+        }
         _ => value,
     };
-    match g[user].opcode {
+    let opcode = g[user].opcode;
+    match opcode {
         Opcode::RegSequence => {
             if let Some(tuple) = g[user].result().filter(|_| is_direct) {
                 let part = g[user].uses[index + 1].as_sub();
@@ -114,26 +130,46 @@ fn offer(g: &mut Graph, mov: InstId, user: InstId, index: usize, value: Operand,
                 return false;
             }
             let result = g[user].defs[0];
-            g.rewrite(user, if value.reg().is_some() { Inst::copy(result, value) } else { inst!(op::S_MOV_B32, [result], value) });
+            g.rewrite(
+                user,
+                if value.reg().is_some() { Inst::copy(result, value) } else { inst!(op::S_MOV_B32, [result], value) },
+            );
             true
         }
         _ if value.frame().is_some() && into_frame_access(g, user, index, value) => true,
-        Opcode::Isa(_) | Opcode::SetInactive | Opcode::Kill | Opcode::Demote | Opcode::VectorMove64 => into_source(g, user, index, value),
+        Opcode::Isa(_) | Opcode::SetInactive | Opcode::Kill | Opcode::Demote | Opcode::VectorMove64 => {
+            into_source(g, user, index, value)
+        }
         _ => false,
     }
 }
 
 /// A tuple of one constant, or a 64-bit constant in halves, is offered as a whole.
 fn offer_splat(g: &mut Graph, sequence: InstId, tuple: VReg) -> Option<()> {
-    let through_copy = |part: Operand| g.constant(&part).or_else(|| g.constant(g.source(&part).filter(|def| def.is_copy())?.uses.first()?));
-    let parts: Vec<i64> = g[sequence].sequence_parts().map(|(part, sub)| through_copy(part).filter(|_| sub.count == 2)).collect::<Option<_>>()?;
+    let through_copy = |part: Operand| {
+        g.constant(&part).or_else(|| g.constant(g.source(&part).filter(|def| def.is_copy())?.uses.first()?))
+    };
+    let parts: Vec<i64> = g[sequence]
+        .sequence_parts()
+        .map(|(part, sub)| through_copy(part).filter(|_| sub.count == 2))
+        .collect::<Option<_>>()?;
     for user in g.users(tuple) {
         for index in 0..g[user].uses.len() {
-            let is_whole_use = g[user].uses[index].value == Value::Reg(tuple.into(), Sub::WHOLE) && g[user].op().is_some();
-            let Some(slot) = g[user].slot(index, &g.target).filter(|slot| is_whole_use && slot.role == Role::Src) else { continue };
+            let is_whole_use =
+                g[user].uses[index].value == Value::Reg(tuple.into(), Sub::WHOLE) && g[user].op().is_some();
+            let Some(slot) = g[user].slot(index, &g.target).filter(|slot| is_whole_use && slot.role == Role::Src)
+            else {
+                continue;
+            };
             let bits = match parts[..] {
                 [low, high] if slot.ty.bits() == 64 => high << 32 | low & 0xffff_ffff,
-                [first, ..] if parts.iter().all(|&part| part == first) && (slot.ty.bits() < 64 || first == 0) && slot.ty != Type::V2F32 => first,
+                [first, ..]
+                    if parts.iter().all(|&part| part == first)
+                        && (slot.ty.bits() < 64 || first == 0)
+                        && slot.ty != Type::V2F32 =>
+                {
+                    first
+                }
                 _ => continue,
             };
             into_source(g, user, index, bits.into());
@@ -146,7 +182,10 @@ fn into_copy(g: &mut Graph, mov: InstId, copy: InstId, value: Operand) -> bool {
     let (result, old) = (g[copy].defs[0], g[copy].uses[0]);
     let Some(class) = g.operand_class(&result) else { return false };
     if value.reg().is_some() {
-        let may_skip = result.vreg().is_some() && old.sub().is_whole() && g[mov].is_copy() && (class.is_vector() || g.is_scalar(&value));
+        let may_skip = result.vreg().is_some()
+            && old.sub().is_whole()
+            && g[mov].is_copy()
+            && (class.is_vector() || g.is_scalar(&value));
         if may_skip {
             g.set_use(copy, 0, value);
         }
@@ -154,7 +193,11 @@ fn into_copy(g: &mut Graph, mov: InstId, copy: InstId, value: Operand) -> bool {
     }
     let opcode = match (class.bank, class.halves) {
         _ if result.phys() == Some(Phys::SCC) => return false,
-        _ if result.phys().is_some_and(|reg| reg != Phys::M0) && g.operand_class(&old).is_some_and(|old| old.bank == class.bank && old.is_vector()) => return false,
+        _ if result.phys().is_some_and(|reg| reg != Phys::M0)
+            && g.operand_class(&old).is_some_and(|old| old.bank == class.bank && old.is_vector()) =>
+        {
+            return false;
+        }
         (Bank::Sgpr, 2) => op::S_MOV_B32.into(),
         (Bank::Sgpr, 4) if is_inline(g, Type::I64, &value) => op::S_MOV_B64.into(),
         (Bank::Sgpr, 4) => Opcode::ScalarMove64,
@@ -200,27 +243,41 @@ fn untied(op: Op, f: &Function) -> Option<Op> {
 fn try_source(g: &mut Graph, user: InstId, index: usize, value: Operand) -> bool {
     let inst = &g[user];
     let Some(slot) = inst.slot(index, &g.target) else { return false };
-    if slot.ty.is_packed() && inst.is(OpClass::PACKED) && let Some(bits) = value.imm() {
+    if slot.ty.is_packed()
+        && inst.is(OpClass::PACKED)
+        && let Some(bits) = value.imm()
+    {
         return constants::into_packed(g, user, index, bits, slot.ty);
     }
     let value = value.imm().map_or(value, |bits| slot.ty.wrap(bits).into());
     let is_misfit = g.operand_class(&value).is_some_and(|class| {
         let old = g.operand_class(&inst.uses[index]).unwrap_or(class);
-        class.is_vector() && old.is_vector() && class.halves != old.halves || inst.uses[index].is_tied() && (class.bank != old.bank || !value.sub().is_whole())
+        class.is_vector() && old.is_vector() && class.halves != old.halves
+            || inst.uses[index].is_tied() && (class.bank != old.bank || !value.sub().is_whole())
     });
     let takes_address = value.reg().is_some() || value.imm().is_some() || slot.ty.bits() == 32;
     if is_misfit || !takes_address || !is_legal(g, inst, index, &value) {
         return false;
     }
-    if let Some((new, old)) = value.vreg().zip(inst.uses[index].vreg()).filter(|&(new, _)| g[new].class.is_scalar() && g[new].class.halves <= 4) {
-        g[new].class = g[new].class.with(if g[old].class.is_scalar() { g[old].class.constraints } else { wavelens_mir::Constraints::empty() });
+    if let Some((new, old)) = value
+        .vreg()
+        .zip(inst.uses[index].vreg())
+        .filter(|&(new, _)| g[new].class.is_scalar() && g[new].class.halves <= 4)
+    {
+        g[new].class = g[new].class.with(if g[old].class.is_scalar() {
+            g[old].class.constraints
+        } else {
+            wavelens_mir::Constraints::empty()
+        });
     }
     g.set_use(user, index, value);
     true
 }
 
 fn into_source(g: &mut Graph, user: InstId, index: usize, value: Operand) -> bool {
-    if g[user].opcode == op::S_FMAC_F32 && constants::into_scalar_fma(g, user, index, value) || try_source(g, user, index, value) {
+    if g[user].opcode == op::S_FMAC_F32 && constants::into_scalar_fma(g, user, index, value)
+        || try_source(g, user, index, value)
+    {
         return true;
     }
     let Some(op) = g[user].op() else { return false };

@@ -12,11 +12,14 @@ pub fn fold(g: &mut Graph, id: InstId) -> Option<()> {
     let (def, result) = (g.def(reg)?, g[id].result()?);
     let producer = g[def].op().filter(|_| g[def].encoding == Encoding::Vop3 && g[reg].class == g[result].class)?;
     let (made, wanted) = (producer.info().operands[0].ty, g[id].op()?.info().operands[0].ty);
-    let is_same_type = made == wanted && !matches!(producer, op::V_FMA_MIXLO_F16 | op::V_FMA_MIXHI_F16 | op::V_MAD_MIXLO_F16 | op::V_MAD_MIXHI_F16);
+    let is_same_type = made == wanted
+        && !matches!(producer, op::V_FMA_MIXLO_F16 | op::V_FMA_MIXHI_F16 | op::V_MAD_MIXLO_F16 | op::V_MAD_MIXHI_F16);
     let modifiers = &mut g[def].modifiers;
     match scale {
         _ if !is_same_type => return None,
-        Some((_, omod)) if producer.is(OpClass::OMOD) && modifiers.omod == 0 && !modifiers.clamp => modifiers.omod = omod,
+        Some((_, omod)) if producer.is(OpClass::OMOD) && modifiers.omod == 0 && !modifiers.clamp => {
+            modifiers.omod = omod
+        }
         None if producer.is(OpClass::CLAMP) => modifiers.clamp = true,
         _ => return None,
     }
@@ -34,19 +37,28 @@ fn clamped_source(inst: &Inst) -> Option<Operand> {
         op::V_PK_MAX_F16 => m.op_sel_hi & 3 == 3 && m.neg_lo | m.neg_hi == 0,
         op => matches!(op, op::V_MAX_F16 | op::V_MAX_F32 | op::V_MAX_F64),
     };
-    (is_maximum && m.clamp && m.omod | m.op_sel == 0 && inst.uses[0] == inst.uses[1] && inst.uses[0].flags.is_empty()).then(|| inst.uses[0])
+    (is_maximum && m.clamp && m.omod | m.op_sel == 0 && inst.uses[0] == inst.uses[1] && inst.uses[0].flags.is_empty())
+        .then(|| inst.uses[0])
 }
 
 /// Output scaling flushes denormals and loses the sign of zero, and IEEE mode ignores it.
 fn scale_of(g: &Graph, id: InstId) -> Option<(Operand, u8)> {
     let (inst, mode) = (&g[id], g.info.mode);
     let (is_product, denormals, factors) = match inst.op()? {
-        op @ (op::V_MUL_F32 | op::V_ADD_F32) => (op == op::V_MUL_F32, mode.single, [0x4000_0000, 0x4080_0000, 0x3f00_0000]),
+        op @ (op::V_MUL_F32 | op::V_ADD_F32) => {
+            (op == op::V_MUL_F32, mode.single, [0x4000_0000, 0x4080_0000, 0x3f00_0000])
+        }
         op @ (op::V_MUL_F16 | op::V_ADD_F16) => (op == op::V_MUL_F16, mode.half_and_double, [0x4000, 0x4400, 0x3800]),
-        op @ (op::V_MUL_F64 | op::V_ADD_F64) => (op == op::V_MUL_F64, mode.half_and_double, [0x4000 << 48, 0x4010 << 48, 0x3fe0 << 48]),
+        op @ (op::V_MUL_F64 | op::V_ADD_F64) => {
+            (op == op::V_MUL_F64, mode.half_and_double, [0x4000 << 48, 0x4010 << 48, 0x3fe0 << 48])
+        }
         _ => return None,
     };
-    if mode.ieee || denormals.outputs || !(mode.no_signed_zeros || inst.has(InstFlags::NO_SIGNED_ZEROS)) || crate::operands::has_modifiers(inst) {
+    if mode.ieee
+        || denormals.outputs
+        || !(mode.no_signed_zeros || inst.has(InstFlags::NO_SIGNED_ZEROS))
+        || crate::operands::has_modifiers(inst)
+    {
         return None;
     }
     let (a, b) = (inst.uses[0], inst.uses[1]);

@@ -99,11 +99,14 @@ impl<'d> Builder<'_, '_, 'd> {
             "cvt.pkrtz" => dag.get(N::PackRtz, I32, call.first(2)?).cast(ty),
             "sffbh" => x.un(N::FindSign),
             "mul.u24" | "mul.i24" => {
-                let (low, high) = if call.name == "mul.u24" { (N::MulU24, N::MulHiU24) } else { (N::MulI24, N::MulHiI24) };
+                let (low, high) =
+                    if call.name == "mul.u24" { (N::MulU24, N::MulHiU24) } else { (N::MulI24, N::MulHiI24) };
                 let y = call.arg(1)?;
                 if ty == I64 { x.bin(low, y).pair(x.bin(high, y)) } else { x.bin(low, y) }
             }
-            "rsq.clamp" if self.env.generation < 8 => x.un(N::Valu(if ty == F64 { op::V_RSQ_CLAMP_F64 } else { op::V_RSQ_CLAMP_F32 })),
+            "rsq.clamp" if self.env.generation < 8 => {
+                x.un(N::Valu(if ty == F64 { op::V_RSQ_CLAMP_F64 } else { op::V_RSQ_CLAMP_F32 }))
+            }
             "rsq.clamp" => {
                 let largest = x.like(ty.encode(f64::INFINITY) - 1);
                 x.un(N::Rsq).bin(N::MinNum, largest).bin(N::MaxNum, largest.fneg())

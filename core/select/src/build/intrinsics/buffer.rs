@@ -47,7 +47,14 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     /// An access through the descriptor in argument `resource`.
-    pub(super) fn resource_memory(&self, call: &Call, resource: usize, mut flags: MemoryFlags, size: u32, aux: u32) -> Memory {
+    pub(super) fn resource_memory(
+        &self,
+        call: &Call,
+        resource: usize,
+        mut flags: MemoryFlags,
+        size: u32,
+        aux: u32,
+    ) -> Memory {
         flags |= MemoryFlags::DEREFERENCEABLE;
         flags.set(MemoryFlags::VOLATILE, aux >> 31 != 0);
         flags.set(MemoryFlags::INVARIANT, call.inst.flags.contains(ir::Flags::INVARIANT_LOAD));
@@ -115,7 +122,8 @@ impl<'d> Builder<'_, '_, 'd> {
             (None, _) => (MemoryFlags::STORE, "store"),
         };
         let op = match atomic {
-            Some(name) => atomic_named(name, ty).and_then(|name| crate::isel::atomic_operation(self.env, "buffer", name, ty.size())),
+            Some(name) => atomic_named(name, ty)
+                .and_then(|name| crate::isel::atomic_operation(self.env, "buffer", name, ty.size())),
             None if is_formatted => CHANNELS.get(ty.count() as usize - 1).and_then(|channels| {
                 let (typed, half) = (if is_typed { "t" } else { "" }, if ty.bits == 16 { "d16_" } else { "" });
                 Op::named(&format!("{typed}buffer_{verb}_{half}format_{channels}"))
@@ -124,7 +132,8 @@ impl<'d> Builder<'_, '_, 'd> {
             None => Op::named(&format!("buffer_{verb}_b{}", ty.bytes() * 8)),
         };
         let op = op.ok_or_else(|| format!("llvm.amdgcn.{} is not supported for {ty} on this target", call.name))?;
-        let mut inst = Inst::build(op.into(), &[], &[]).accessing(self.resource_memory(call, data_count, flags, ty.bytes(), aux));
+        let mut inst =
+            Inst::build(op.into(), &[], &[]).accessing(self.resource_memory(call, data_count, flags, ty.bytes(), aux));
         inst.flags.set(InstFlags::SWIZZLED, aux & if self.env.generation >= 12 { 64 } else { 8 } != 0);
         let results = self.leaf_types(call.inst.ty)?.len();
         let modifiers = &mut inst.modifiers;
@@ -142,7 +151,13 @@ impl<'d> Builder<'_, '_, 'd> {
         let class = Class::vgpr(if data_count == 2 { 2 * dwords } else { result_ty.dwords().max(1) });
         let template = dag.add_template(Template { known_zero, ..Template::new([inst], &[class]) });
         let is_plain_load = data_count == 0 && aux >> 31 == 0 && !addressing.contains("atomic");
-        let node = dag.add(N::Buffer(template), result_ty, &args, if is_plain_load { Effect::Reads } else { Effect::Writes }, Some(self.divergent));
+        let node = dag.add(
+            N::Buffer(template),
+            result_ty,
+            &args,
+            if is_plain_load { Effect::Reads } else { Effect::Writes },
+            Some(self.divergent),
+        );
         if !is_plain_load {
             self.advance();
         }
@@ -150,7 +165,8 @@ impl<'d> Builder<'_, '_, 'd> {
             return Ok(Some(Values::new()));
         }
         let data = dag.build_with(dwords, |at| node.lane(at));
-        let mut leaves: Values = smallvec![if is_formatted { self.out_of_registers(data, ty) } else { from_dwords(data, ty) }];
+        let mut leaves: Values =
+            smallvec![if is_formatted { self.out_of_registers(data, ty) } else { from_dwords(data, ty) }];
         leaves.extend((results == 2).then(|| node.lane(dwords)));
         Ok(Some(leaves))
     }

@@ -18,20 +18,33 @@ impl<'d> Builder<'_, '_, 'd> {
             "kill" => self.kill(call.arg(0)?),
             "wqm.demote" => self.lane_test(Opcode::Demote, call.arg(0)?),
             "ps.live" => self.pure(inst!(Opcode::PsLive, [out(0)]), mask, I1, &[]),
-            "live.mask" => self.emit(Template::new([inst!(Opcode::LiveMask, [out(0)])], &[mask]), I1, &[], Effect::Reads),
-            "wqm.vote" => self.pure(inst!(self.env.by_wave(op::S_WQM_B32, op::S_WQM_B64), [out(0)], arg(0)), mask, I1, call.first(1)?),
+            "live.mask" => {
+                self.emit(Template::new([inst!(Opcode::LiveMask, [out(0)])], &[mask]), I1, &[], Effect::Reads)
+            }
+            "wqm.vote" => self.pure(
+                inst!(self.env.by_wave(op::S_WQM_B32, op::S_WQM_B64), [out(0)], arg(0)),
+                mask,
+                I1,
+                call.first(1)?,
+            ),
             "wqm" => self.in_mode(Opcode::Wqm, call.arg(0)?),
             "softwqm" => self.in_mode(Opcode::SoftWqm, call.arg(0)?),
             "wwm" | "strict.wwm" => self.in_mode(Opcode::StrictWwm, call.arg(0)?),
             "strict.wqm" => self.in_mode(Opcode::StrictWqm, call.arg(0)?),
             "init.exec" => self.perform([inst!(Opcode::InitExec, [], call.arg(0)?.signed_k().unwrap_or(-1))], &[]),
-            "init.exec.from.input" => self.perform([inst!(Opcode::InitExecFromInput, [], arg(0), call.imm(1)?)], call.first(1)?),
-            "init.whole.wave" => self.emit(Template::new([inst!(Opcode::InitWholeWave, [out(0)])], &[mask]), I1, &[], Effect::Writes),
+            "init.exec.from.input" => {
+                self.perform([inst!(Opcode::InitExecFromInput, [], arg(0), call.imm(1)?)], call.first(1)?)
+            }
+            "init.whole.wave" => {
+                self.emit(Template::new([inst!(Opcode::InitWholeWave, [out(0)])], &[mask]), I1, &[], Effect::Writes)
+            }
             "lds.param.load" => {
                 let load = inst!(op::LDS_PARAM_LOAD, [out(0)], attribute(call, 0)?);
                 self.with_m0(load, Class::V32, call.ty, &[call.arg(2)?], Effect::None)
             }
-            "lds.direct.load" => self.with_m0(inst!(op::LDS_DIRECT_LOAD, [out(0)]), Class::V32, call.ty, call.first(1)?, Effect::Reads),
+            "lds.direct.load" => {
+                self.with_m0(inst!(op::LDS_DIRECT_LOAD, [out(0)]), Class::V32, call.ty, call.first(1)?, Effect::Reads)
+            }
             name if name.starts_with("interp.") => return self.interpolate(call),
             _ => return Ok(None),
         })
@@ -90,7 +103,8 @@ impl<'d> Builder<'_, '_, 'd> {
         let ty = value.ty();
         let is_plain = ty.size().is_multiple_of(32) && ty == arithmetic::register_type(ty, self.env.has16);
         let value = if is_plain { value } else { crate::build::parts::to_dwords(value, N::AnyExt) };
-        let moved = self.pure(inst!(opcode, [def], arg(0)), self.env.class(value.ty(), self.divergent), value.ty(), &[value]);
+        let moved =
+            self.pure(inst!(opcode, [def], arg(0)), self.env.class(value.ty(), self.divergent), value.ty(), &[value]);
         crate::build::parts::from_dwords(moved, ty)
     }
 
@@ -100,7 +114,9 @@ impl<'d> Builder<'_, '_, 'd> {
         let run = |inst, args: &[V<'d>]| self.with_m0(inst, self.env.class(ty, true), ty, args, Effect::None);
         let half = |inst: Inst, high| inst.modified(|modifiers| modifiers.high = high);
         one(match call.name {
-            "interp.mov" => run(inst!(op::V_INTERP_MOV_F32, [out(0)], call.imm(0)?, attribute(call, 1)?), &[call.arg(3)?]),
+            "interp.mov" => {
+                run(inst!(op::V_INTERP_MOV_F32, [out(0)], call.imm(0)?, attribute(call, 1)?), &[call.arg(3)?])
+            }
             "interp.p1" => {
                 let def = if narrow_banks { out(0).with(OperandFlags::EARLY_CLOBBER) } else { out(0) };
                 run(inst!(op::V_INTERP_P1_F32, [def], arg(0), attribute(call, 1)?), &[args[0], call.arg(3)?])
@@ -110,13 +126,26 @@ impl<'d> Builder<'_, '_, 'd> {
                 run(inst.encoded(wavelens_isa::Encoding::Native), &[args[0], args[1], call.arg(4)?])
             }
             "interp.p1.f16" if narrow_banks => {
-                let parameter = self.with_m0(inst!(op::V_INTERP_MOV_F32, [out(0)], 2, attribute(call, 1)?), Class::V32, F32, &[call.arg(4)?], Effect::None);
-                run(half(inst!(op::V_INTERP_P1LV_F16, [out(0)], arg(0), attribute(call, 1)?, arg(1)), call.flag(3)?), &[args[0], parameter, args[4]])
+                let parameter = self.with_m0(
+                    inst!(op::V_INTERP_MOV_F32, [out(0)], 2, attribute(call, 1)?),
+                    Class::V32,
+                    F32,
+                    &[call.arg(4)?],
+                    Effect::None,
+                );
+                run(
+                    half(inst!(op::V_INTERP_P1LV_F16, [out(0)], arg(0), attribute(call, 1)?, arg(1)), call.flag(3)?),
+                    &[args[0], parameter, args[4]],
+                )
             }
-            "interp.p1.f16" => run(half(inst!(op::V_INTERP_P1LL_F16, [out(0)], arg(0), attribute(call, 1)?), call.flag(3)?), &[args[0], call.arg(4)?]),
-            "interp.p2.f16" => {
-                run(half(inst!(op::V_INTERP_P2_F16, [out(0)], arg(1), attribute(call, 2)?, arg(0)), call.flag(4)?), &[args[0], args[1], call.arg(5)?])
-            }
+            "interp.p1.f16" => run(
+                half(inst!(op::V_INTERP_P1LL_F16, [out(0)], arg(0), attribute(call, 1)?), call.flag(3)?),
+                &[args[0], call.arg(4)?],
+            ),
+            "interp.p2.f16" => run(
+                half(inst!(op::V_INTERP_P2_F16, [out(0)], arg(1), attribute(call, 2)?, arg(0)), call.flag(4)?),
+                &[args[0], args[1], call.arg(5)?],
+            ),
             name => {
                 let (op, is_first) = match name {
                     "interp.inreg.p10" => (op::V_INTERP_P10_F32, true),

@@ -49,11 +49,18 @@ impl<'d> Builder<'_, '_, 'd> {
         let data_count = usize::from(is_atomic || has("store")) + usize::from(has("cmpswap"));
         let first_address = data_count + usize::from(!is_atomic);
         let resource = call.args.len().saturating_sub(if has_sampler { 5 } else { 3 });
-        let given = call.args.get(first_address..resource).filter(|given| !given.is_empty()).ok_or("this image access has no address")?;
+        let given = call
+            .args
+            .get(first_address..resource)
+            .filter(|given| !given.is_empty())
+            .ok_or("this image access has no address")?;
 
         let extras = ["o", "b", "c"].into_iter().filter(|&word| has(word)).count().min(given.len());
         let gradients = if has("d") || has("cd") { DIMENSIONS[dim].1 } else { 0 };
-        let coordinates = given.get(extras + 2 * gradients..).filter(|rest| !rest.is_empty()).ok_or("this image access has no coordinates")?;
+        let coordinates = given
+            .get(extras + 2 * gradients..)
+            .filter(|rest| !rest.is_empty())
+            .ok_or("this image access has no coordinates")?;
         let mut addresses = Values::new();
         let runs = given[..extras].chunks(1).chain(given[extras..][..2 * gradients].chunks(gradients.max(1)));
         runs.chain([coordinates]).for_each(|run| self.pack_halves(run, &mut addresses));
@@ -65,7 +72,8 @@ impl<'d> Builder<'_, '_, 'd> {
         let (control, aux) = (call.imm(call.args.len() - 2)?, call.imm(call.args.len() - 1)?);
         let mut inst = Inst::build(Opcode::Isa(op), &[], &[]);
         let modifiers = &mut inst.modifiers;
-        modifiers.dmask = if is_atomic { low_bits(ty.dwords() * data_count as u32) as u8 } else { call.imm(data_count)? as u8 & 15 };
+        modifiers.dmask =
+            if is_atomic { low_bits(ty.dwords() * data_count as u32) as u8 } else { call.imm(data_count)? as u8 & 15 };
         (modifiers.dim, modifiers.da) = (dim as u8, self.env.generation < 10 && matches!(dim, 3 | 4 | 5 | 7));
         (modifiers.tfe, modifiers.lwe) = (control & 1 != 0, control & 2 != 0);
         modifiers.unorm = if has_sampler { call.flag(resource + 2)? } else { self.env.generation < 12 };
@@ -85,10 +93,17 @@ impl<'d> Builder<'_, '_, 'd> {
         match data_count {
             0 => {}
             1 => args.push(self.to_registers(call.args[0])),
-            _ => args.push(self.dag.build_with(2 * ty.dwords(), |at| call.args[(at / ty.dwords()) as usize].dword(at % ty.dwords()))),
+            _ => args.push(
+                self.dag
+                    .build_with(2 * ty.dwords(), |at| call.args[(at / ty.dwords()) as usize].dword(at % ty.dwords())),
+            ),
         }
         args.extend(self.address_operands(addresses, has_sampler));
-        args.extend(call.args[resource..][..1 + usize::from(has_sampler)].iter().map(|&descriptor| to_dwords(descriptor, N::AnyExt)));
+        args.extend(
+            call.args[resource..][..1 + usize::from(has_sampler)]
+                .iter()
+                .map(|&descriptor| to_dwords(descriptor, N::AnyExt)),
+        );
         inst.uses.extend((0..args.len()).map(arg));
         let loaded = ty.element().times(lanes);
         let dwords = if is_atomic { args[0].ty().dwords() } else { self.formatted_dwords(loaded) };
@@ -110,7 +125,8 @@ impl<'d> Builder<'_, '_, 'd> {
         };
         let mut memory = self.resource_memory(call, resource, flags, loaded.bytes(), aux);
         memory.flags |= flags;
-        let template = Template::new([inst.accessing(memory)], &[self.env.class(I32.times(result_ty.dwords().max(1)), true)]);
+        let template =
+            Template::new([inst.accessing(memory)], &[self.env.class(I32.times(result_ty.dwords().max(1)), true)]);
         let node = self.emit(template, result_ty, &args, effect);
         if result_ty == VOID {
             return Ok(Some(Values::new()));
@@ -133,9 +149,16 @@ impl<'d> Builder<'_, '_, 'd> {
         } else if is_grouped {
             groups.push(dag.build_with(3, |at| dag.build(&[direction.lane(at), inverse.lane(at)]).cast(I32)));
         } else {
-            groups.push(dag.build_with(6, |at| if at < 3 { direction.lane(at) } else { inverse.lane(at - 3) }).cast(I32.times(3)));
+            groups.push(
+                dag.build_with(6, |at| if at < 3 { direction.lane(at) } else { inverse.lane(at - 3) })
+                    .cast(I32.times(3)),
+            );
         }
-        let mut args = if is_grouped { groups } else { self.address_operands(groups.iter().flat_map(|group| group.lanes()).collect(), false) };
+        let mut args = if is_grouped {
+            groups
+        } else {
+            self.address_operands(groups.iter().flat_map(|group| group.lanes()).collect(), false)
+        };
         args.push(descriptor);
         let op = if node.ty() == I64 { op::IMAGE_BVH64_INTERSECT_RAY } else { op::IMAGE_BVH_INTERSECT_RAY };
         let mut inst = Inst::build(op.into(), &[out(0)], &(0..args.len()).map(arg).collect::<Vec<_>>());

@@ -46,7 +46,9 @@ impl<'d> Builder<'_, '_, 'd> {
                 let dwords = to_dwords(x, N::AnyExt);
                 from_dwords(dag.build_with(dwords.ty().count(), |at| dwords.lane(at).un(N::FirstLane)), ty)
             }
-            "readlane" => self.by_dword(inst!(op::V_READLANE_B32, [out(0)], arg(0), arg(1)), scalar, &[x], &[call.arg(1)?]),
+            "readlane" => {
+                self.by_dword(inst!(op::V_READLANE_B32, [out(0)], arg(0), arg(1)), scalar, &[x], &[call.arg(1)?])
+            }
             "writelane" => {
                 let write = inst!(op::V_WRITELANE_B32, [out(0)], arg(0), arg(2), arg(1).tied());
                 self.by_dword(write, Class::V32, &[x, call.arg(2)?], &[call.arg(1)?])
@@ -58,7 +60,8 @@ impl<'d> Builder<'_, '_, 'd> {
                 self.by_dword(permute, Class::V32, call.first(2)?, &call.args[2..4])
             }
             "permlane16.var" | "permlanex16.var" => {
-                let op = if call.name == "permlane16.var" { op::V_PERMLANE16_VAR_B32 } else { op::V_PERMLANEX16_VAR_B32 };
+                let op =
+                    if call.name == "permlane16.var" { op::V_PERMLANE16_VAR_B32 } else { op::V_PERMLANEX16_VAR_B32 };
                 let mut permute = inst!(op, [out(0)], arg(1), arg(2), arg(0).tied());
                 permute.modifiers.op_sel = (call.imm(3)? | call.imm(4)? << 1) as u8;
                 self.pure(permute, Class::V32, ty, call.first(3)?)
@@ -69,7 +72,12 @@ impl<'d> Builder<'_, '_, 'd> {
             "mov.dpp8" => self.shuffle(x, x, Dpp { control: call.imm(1)?, dpp8: true, ..Dpp::default() }),
             "set.inactive" | "set.inactive.chain.arg" => {
                 let unset = dag.undef(I1);
-                self.by_dword(inst!(Opcode::SetInactive, [out(0)], arg(0), arg(1), arg(2)), Class::V32, call.first(2)?, &[unset])
+                self.by_dword(
+                    inst!(Opcode::SetInactive, [out(0)], arg(0), arg(1), arg(2)),
+                    Class::V32,
+                    call.first(2)?,
+                    &[unset],
+                )
             }
             "ds.swizzle" => {
                 let mut swizzle = inst!(op::DS_SWIZZLE_B32, [out(0)], arg(0));
@@ -85,14 +93,18 @@ impl<'d> Builder<'_, '_, 'd> {
             "s.bitreplicate" => x.to(N::Salu(op::S_BITREPLICATE_B64_B32), ty),
             "s.quadmask" => x.un(by_width(op::S_QUADMASK_B32, op::S_QUADMASK_B64)),
             "s.wqm" => x.un(by_width(op::S_WQM_B32, op::S_WQM_B64)),
-            "if.break" => dag.machine(inst!(Opcode::IfBreak, [out(0)], arg(0), arg(1)), mask, ty, call.first(2)?, Some(false)),
+            "if.break" => {
+                dag.machine(inst!(Opcode::IfBreak, [out(0)], arg(0), arg(1)), mask, ty, call.first(2)?, Some(false))
+            }
             "end.cf" => self.perform([inst!(Opcode::EndCf, [], arg(0))], &[x]),
             _ => return Ok(None),
         })
     }
 
     fn shuffle(&self, old: V<'d>, source: V<'d>, dpp: Dpp) -> V<'d> {
-        let of = |opcode: Opcode| inst!(opcode, [out(0)], arg(1), arg(0).tied()).encoded(Encoding::Dpp).modified(|m| m.dpp = dpp);
+        let of = |opcode: Opcode| {
+            inst!(opcode, [out(0)], arg(1), arg(0).tied()).encoded(Encoding::Dpp).modified(|m| m.dpp = dpp)
+        };
         let is_row_share = (0x150..=0x15f).contains(&dpp.control) && !dpp.dpp8;
         if source.ty().bits == 64 && !source.ty().is_vector() && is_row_share && self.env.has(Feature::Dpp64bit) {
             return self.pure(of(Opcode::VectorMove64Dpp), Class::V64, source.ty(), &[old, source]);
@@ -124,7 +136,10 @@ impl<'d> Builder<'_, '_, 'd> {
         let (mut a, mut b, predicate) = (call.arg(0)?, call.arg(1)?, call.imm(2)?);
         let cc = match call.name {
             "fcmp" => (predicate < 16).then_some(Cc(predicate as u8)),
-            _ => [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle].get(predicate.wrapping_sub(32) as usize).copied().map(int_condition),
+            _ => [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle]
+                .get(predicate.wrapping_sub(32) as usize)
+                .copied()
+                .map(int_condition),
         };
         let Some(cc) = cc else { return Ok(self.dag.undef(call.ty)) };
         if a.ty() == I1 && cc == Cc::NE && b.is(0) {

@@ -13,9 +13,13 @@ impl<'d> Builder<'_, '_, 'd> {
             return Ok(None);
         }
         let stem = call.name.trim_end_matches(".tied").replace(".1k", "_1k").replace('.', "_");
-        let (plain, split) = (format!("v_{stem}"), format!("v_{}", stem.replace("i8", "_i8").replace("xf32", "_xf32").replace("__", "_")));
+        let (plain, split) = (
+            format!("v_{stem}"),
+            format!("v_{}", stem.replace("i8", "_i8").replace("xf32", "_xf32").replace("__", "_")),
+        );
         let op = Op::spelled(&plain, &self.env.target).or_else(|| Op::spelled(&split, &self.env.target));
-        let op = op.ok_or_else(|| format!("{} has no instruction for llvm.amdgcn.{}", self.env.target.name(), call.name))?;
+        let op =
+            op.ok_or_else(|| format!("{} has no instruction for llvm.amdgcn.{}", self.env.target.name(), call.name))?;
         let is_signed = is_wmma && call.name.contains(".iu");
         let positions = if is_signed { [1, 3, 4] } else { [0, 1, 2] };
         call.arg(positions[2])?;
@@ -29,7 +33,8 @@ impl<'d> Builder<'_, '_, 'd> {
         } else if is_wmma && call.args.len() > 3 {
             modifiers.op_sel = (call.imm(3)? << 2) as u8;
         } else if !is_wmma {
-            (modifiers.cbsz, modifiers.abid, modifiers.blgp) = (call.imm(3)? as u8, call.imm(4)? as u8, call.imm(5)? as u8);
+            (modifiers.cbsz, modifiers.abid, modifiers.blgp) =
+                (call.imm(3)? as u8, call.imm(4)? as u8, call.imm(5)? as u8);
         }
         if is_wmma {
             modifiers.op_sel_hi = 7;

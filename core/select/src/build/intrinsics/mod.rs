@@ -127,8 +127,10 @@ fn plain_operation(name: &str) -> Option<(N, usize)> {
 
 /// Hints and markers, which make no code.
 fn is_silent(name: &str) -> bool {
-    matches!(name, "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "var.annotation" | "fake.use")
-        || matches!(name, "invariant.end" | "pseudoprobe" | "prefetch")
+    matches!(
+        name,
+        "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "var.annotation" | "fake.use"
+    ) || matches!(name, "invariant.end" | "pseudoprobe" | "prefetch")
         || name.starts_with("dbg.")
         || name.starts_with("lifetime.")
 }
@@ -147,7 +149,9 @@ impl<'d> Builder<'_, '_, 'd> {
         let name = own_name.or(full_name.strip_prefix("experimental.constrained.")).unwrap_or(full_name);
         let call = Call { name, inst, args: self.operands(inst)?, ty };
         let families: &[fn(&mut Self, &Call<'_, 'd>) -> Lowered<'d>] = match own_name {
-            Some(_) => &[Self::arithmetic, Self::graphics, Self::system, Self::lanes, Self::buffer, Self::image, Self::matrix],
+            Some(_) => {
+                &[Self::arithmetic, Self::graphics, Self::system, Self::lanes, Self::buffer, Self::image, Self::matrix]
+            }
             None => &[Self::math, Self::overflowing, Self::generic, Self::mode],
         };
         for family in families {
@@ -182,7 +186,11 @@ impl<'d> Builder<'_, '_, 'd> {
                 x.cmp(less, y).select(dag.int(ty, u64::MAX), x.cmp(greater, y).zext(ty))
             }
             "fcmp" | "fcmps" => {
-                let predicate = call.inst.arguments().iter().find_map(|&value| FloatPredicate::from_keyword(self.metadata_text(value)?));
+                let predicate = call
+                    .inst
+                    .arguments()
+                    .iter()
+                    .find_map(|&value| FloatPredicate::from_keyword(self.metadata_text(value)?));
                 x.cmp(Cc(predicate.ok_or("this comparison has no predicate")? as u8), call.arg(1)?)
             }
             "frexp" => return Ok(Some(self.split_float(x, self.leaf_types(call.inst.ty)?[1]))),
@@ -231,9 +239,18 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn generic(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
         one(match call.name {
-            "expect" | "expect.with.probability" | "launder.invariant.group" | "strip.invariant.group" | "ssa.copy"
-            | "annotation" | "ptr.annotation" | "arithmetic.fence" | "threadlocal.address" => call.arg(0)?,
-            "invariant.start" => return Ok(Some(self.leaf_types(call.inst.ty)?.iter().map(|&ty| self.dag.undef(ty)).collect())),
+            "expect"
+            | "expect.with.probability"
+            | "launder.invariant.group"
+            | "strip.invariant.group"
+            | "ssa.copy"
+            | "annotation"
+            | "ptr.annotation"
+            | "arithmetic.fence"
+            | "threadlocal.address" => call.arg(0)?,
+            "invariant.start" => {
+                return Ok(Some(self.leaf_types(call.inst.ty)?.iter().map(|&ty| self.dag.undef(ty)).collect()));
+            }
             "ptrmask" => call.arg(0)?.and(call.arg(1)?.not().zext(call.ty).not()),
             "is.constant" => self.dag.bool(call.arg(0)?.is_const()),
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => return self.copy_memory(call),
@@ -248,11 +265,13 @@ impl<'d> Builder<'_, '_, 'd> {
             return Err("a copy of this size must be a loop".into());
         }
         let access = |index: usize, flags| {
-            let align = call.inst.argument_attributes(index).and_then(|attributes| attributes.int("align")).unwrap_or(1);
+            let align =
+                call.inst.argument_attributes(index).and_then(|attributes| attributes.int("align")).unwrap_or(1);
             Access::new(self.memory_at(call.inst.operand(index), flags | volatile, size, align as u32))
         };
         let (target, destination, source) = (access(0, MemoryFlags::STORE), call.arg(0)?, call.arg(1)?);
-        let pieces = copy_pieces(size, target.memory.align >= 4 || self.env.has(wavelens_isa::Feature::UnalignedAccessMode));
+        let pieces =
+            copy_pieces(size, target.memory.align >= 4 || self.env.has(wavelens_isa::Feature::UnalignedAccessMode));
         let value = |&(at, ty): &(u32, Ty)| match call.name.starts_with("memset") {
             true => self.dag.build_with(ty.count(), |_| source.zext(I32).times(0x0101_0101).any(ty.element())),
             false => self.load_from(ty, source.offset_by(at), access(1, MemoryFlags::LOAD).part(at, ty.bytes())),
@@ -272,7 +291,8 @@ impl<'d> Builder<'_, '_, 'd> {
 /// A constant power is a chain of squarings.
 fn power<'d>(base: V<'d>, exponent: V<'d>) -> V<'d> {
     let Some(count) = exponent.signed_k() else {
-        return base.bin(N::Pow, base.dag.build_with(base.ty().count(), |_| exponent.to(N::SToFp, base.ty().element())));
+        return base
+            .bin(N::Pow, base.dag.build_with(base.ty().count(), |_| exponent.to(N::SToFp, base.ty().element())));
     };
     let (mut product, mut square, mut rest) = (None, base, count.unsigned_abs());
     while rest != 0 {
@@ -288,7 +308,11 @@ fn power<'d>(base: V<'d>, exponent: V<'d>) -> V<'d> {
 fn saturating_conversion(x: V, ty: Ty, is_signed: bool) -> V {
     let x = if x.ty().bits == 16 { x.to(N::FpExt, x.ty().of(F32)) } else { x };
     let bits = ty.width() - u32::from(is_signed);
-    let (least, most) = if is_signed { (x.dag.int(ty, 1).shl(bits), x.dag.int(ty, 1).shl(bits).not()) } else { (x.dag.int(ty, 0), x.dag.int(ty, u64::MAX)) };
+    let (least, most) = if is_signed {
+        (x.dag.int(ty, 1).shl(bits), x.dag.int(ty, 1).shl(bits).not())
+    } else {
+        (x.dag.int(ty, 0), x.dag.int(ty, u64::MAX))
+    };
     let limit = 2f64.powi(bits as i32);
     let exact = x.to(if is_signed { N::FpToS } else { N::FpToU }, ty);
     let largest = x.ty().decode(x.ty().encode(limit) - 1).min(limit - 1.0);

@@ -20,7 +20,8 @@ fn rounding_numbers() -> [u64; 16] {
     let mut next = 4..;
     let mut numbers = [0; 16];
     for (single, double) in (0..4).flat_map(|single| (0..4).map(move |double| (single, double))) {
-        numbers[single | double << 2] = if single == double { (single as u64 + 1) % 4 } else { next.next().unwrap_or(0) };
+        numbers[single | double << 2] =
+            if single == double { (single as u64 + 1) % 4 } else { next.next().unwrap_or(0) };
     }
     numbers
 }
@@ -48,7 +49,10 @@ impl<'d> Builder<'_, '_, 'd> {
                         self.load_constant(I64, address, 8)
                     }
                 };
-                self.perform([Inst::copy(Phys::sgprs(0, 2), arg(0)), inst!(op::S_TRAP, [], 2).reading(Phys::sgprs(0, 2))], &[queue])
+                self.perform(
+                    [Inst::copy(Phys::sgprs(0, 2), arg(0)), inst!(op::S_TRAP, [], 2).reading(Phys::sgprs(0, 2))],
+                    &[queue],
+                )
             }
             "trap" if has_handler && self.env.has(Feature::PrivEnabledTrap2NopBug) => {
                 self.perform([inst!(Opcode::Early(wavelens_mir::Early::SimulatedTrap), [])], &[])
@@ -56,9 +60,13 @@ impl<'d> Builder<'_, '_, 'd> {
             "trap" if has_handler => self.perform([inst!(op::S_TRAP, [], 2)], &[]),
             "trap" => self.perform([inst!(Opcode::EndProgramTrap, [])], &[]),
             "debugtrap" => self.perform(has_handler.then(|| inst!(op::S_TRAP, [], 3)), &[]),
-            "readcyclecounter" if self.env.has(Feature::Gfx103Insts) => self.get_register(field(29, 0, 20)).pair(dag.i32(0)),
+            "readcyclecounter" if self.env.has(Feature::Gfx103Insts) => {
+                self.get_register(field(29, 0, 20)).pair(dag.i32(0))
+            }
             "readcyclecounter" => self.read_state(inst!(op::S_MEMTIME, [out(0)]), ty, &[]),
-            "readsteadycounter" if generation >= 11 => self.read_state(inst!(op::S_SENDMSG_RTN_B64, [out(0)], 131), ty, &[]),
+            "readsteadycounter" if generation >= 11 => {
+                self.read_state(inst!(op::S_SENDMSG_RTN_B64, [out(0)], 131), ty, &[])
+            }
             "readsteadycounter" => self.read_state(inst!(op::S_MEMREALTIME, [out(0)]), ty, &[]),
             "read_register" | "read_volatile_register" | "write_register" => {
                 let reg = self.register_named(self.metadata_text(call.inst.operand(0)).unwrap_or_default())?;
@@ -69,7 +77,9 @@ impl<'d> Builder<'_, '_, 'd> {
                 }
             }
             "stacksave" => self.read_state(Inst::copy(out(0), Phys::STACK_POINTER), ty, &[]).srl(scale),
-            "stackrestore" => self.perform([Inst::copy(Phys::STACK_POINTER, arg(0))], &[first_lane(call.arg(0)?).shl(scale)]),
+            "stackrestore" => {
+                self.perform([Inst::copy(Phys::STACK_POINTER, arg(0))], &[first_lane(call.arg(0)?).shl(scale)])
+            }
             "returnaddress" if self.env.is_entry || call.flag(0)? => dag.int(ty, 0),
             "returnaddress" => {
                 let address = self.s.live_in(Phys::RETURN_ADDRESS);
@@ -89,7 +99,9 @@ impl<'d> Builder<'_, '_, 'd> {
             "set.rounding" => {
                 let (number, table) = (call.arg(0)?, nibbles(rounding_numbers().into_iter().zip(0..)));
                 let hardware = match number.k() {
-                    Some(number) => dag.i32((table >> (4 * if number < 4 { number } else { (number - 4).min(15) }) & 15) as u32),
+                    Some(number) => {
+                        dag.i32((table >> (4 * if number < 4 { number } else { (number - 4).min(15) }) & 15) as u32)
+                    }
                     None if number.active_bits() <= 2 => first_lane(dag.i32(table as u16 as u32).srl(number.shl(2))),
                     None => first_lane(dag.int(I64, table).srl(number.umin(number.minus(4)).shl(2)).any(I32)),
                 };

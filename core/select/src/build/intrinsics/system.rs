@@ -47,14 +47,19 @@ impl<'d> Builder<'_, '_, 'd> {
 
     pub(super) fn system(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
         if let Some(op) = plain_instruction(call.name) {
-            let number = call.args.first().map(|number| number.signed_k().map(Operand::from).ok_or("this argument must be a constant"));
+            let number = call
+                .args
+                .first()
+                .map(|number| number.signed_k().map(Operand::from).ok_or("this argument must be a constant"));
             return one(self.perform([Inst::build(op.into(), &[], number.transpose()?.as_slice())], &[]));
         }
         let (dag, ty) = (self.dag, call.ty);
         let dimension = || usize::from(call.name.as_bytes()[call.name.len() - 1] - b'x');
         one(match call.name {
             "workitem.id.x" | "workitem.id.y" | "workitem.id.z" => within_range(self.workitem_id(dimension()), call),
-            "workgroup.id.x" | "workgroup.id.y" | "workgroup.id.z" => within_range(self.workgroup_id(dimension()), call),
+            "workgroup.id.x" | "workgroup.id.y" | "workgroup.id.z" => {
+                within_range(self.workgroup_id(dimension()), call)
+            }
             "dispatch.ptr" => self.input(Input::DispatchPointer),
             "queue.ptr" => self.input(Input::QueuePointer),
             "dispatch.id" => self.input(Input::DispatchId),
@@ -72,7 +77,11 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             "s.getpc" => {
                 let address = self.pure(inst!(op::S_GETPC_B64, [out(0)]), Class::S64, I64, &[]);
-                if self.env.generation >= 12 { address.dword(0).pair(address.dword(1).un(N::SextInReg(16))) } else { address }
+                if self.env.generation >= 12 {
+                    address.dword(0).pair(address.dword(1).un(N::SextInReg(16)))
+                } else {
+                    address
+                }
             }
             "s.memtime" => self.read_state(inst!(op::S_MEMTIME, [out(0)]), ty, &[]),
             "s.memrealtime" => self.read_state(inst!(op::S_MEMREALTIME, [out(0)]), ty, &[]),
@@ -86,12 +95,18 @@ impl<'d> Builder<'_, '_, 'd> {
                 let op = if ty == I64 { op::S_SENDMSG_RTN_B64 } else { op::S_SENDMSG_RTN_B32 };
                 self.read_state(inst!(op, [out(0)], call.imm(0)?), ty, &[])
             }
-            "s.ttracedata" => self.with_m0(inst!(op::S_TTRACEDATA, []), Class::S32, VOID, call.first(1)?, Effect::Writes),
-            "s.wait.event.export.ready" => self.perform([inst!(op::S_WAIT_EVENT, [], 2 * u32::from(self.env.generation >= 12))], &[]),
+            "s.ttracedata" => {
+                self.with_m0(inst!(op::S_TTRACEDATA, []), Class::S32, VOID, call.first(1)?, Effect::Writes)
+            }
+            "s.wait.event.export.ready" => {
+                self.perform([inst!(op::S_WAIT_EVENT, [], 2 * u32::from(self.env.generation >= 12))], &[])
+            }
             "s.barrier" => self.barrier(),
             "wave.barrier" => self.perform([inst!(Opcode::WaveBarrier, [])], &[]),
             "sched.barrier" => self.perform([inst!(Opcode::SchedBarrier, [], call.imm(0)?)], &[]),
-            "sched.group.barrier" => self.perform([inst!(Opcode::SchedGroupBarrier, [], call.imm(0)?, call.imm(1)?, call.imm(2)?)], &[]),
+            "sched.group.barrier" => {
+                self.perform([inst!(Opcode::SchedGroupBarrier, [], call.imm(0)?, call.imm(1)?, call.imm(2)?)], &[])
+            }
             "iglp.opt" => self.perform([inst!(Opcode::IglpOpt, [], call.imm(0)?)], &[]),
             "unreachable" => self.perform([inst!(Opcode::MaskedUnreachable, [])], &[]),
             "endpgm" => self.perform([inst!(Opcode::EndProgramTrap, [])], &[]),
@@ -118,27 +133,41 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn data_share(&self, call: &Call<'_, 'd>) -> Lowered<'d> {
         let finish = |inst: Inst, offset: u32, is_global: bool| {
-            let memory = Memory::new(MemoryFlags::LOAD | MemoryFlags::STORE, if is_global { space::REGION } else { space::LOCAL }, 4, 4);
+            let memory = Memory::new(
+                MemoryFlags::LOAD | MemoryFlags::STORE,
+                if is_global { space::REGION } else { space::LOCAL },
+                4,
+                4,
+            );
             let inst = inst.modified(|modifiers| (modifiers.offset, modifiers.gds) = (offset as i32, is_global));
             inst.accessing(memory).flagged(InstFlags::READS_M0)
         };
         let run = |inst, args: &[V<'d>]| self.with_m0(inst, Class::V32, call.ty, args, Effect::Writes);
-        let small_offset = |v: V<'d>| v.as_offset().filter(|(_, offset)| (0..1 << 16).contains(offset)).unwrap_or((v, 0));
+        let small_offset =
+            |v: V<'d>| v.as_offset().filter(|(_, offset)| (0..1 << 16).contains(offset)).unwrap_or((v, 0));
         one(match call.name {
             "ds.append" | "ds.consume" => {
                 let op = if call.name == "ds.append" { op::DS_APPEND } else { op::DS_CONSUME };
                 let is_global = self.ir.type_of(call.inst.operand(0)).address_space() == Some(address_space::REGION);
-                let (base, offset) = if self.env.generation > 6 { small_offset(call.arg(0)?) } else { (call.arg(0)?, 0) };
+                let (base, offset) =
+                    if self.env.generation > 6 { small_offset(call.arg(0)?) } else { (call.arg(0)?, 0) };
                 run(finish(inst!(op, [out(0)]), offset as u32, is_global), &[base])
             }
             "ds.ordered.add" | "ds.ordered.swap" => {
                 let (index, convention) = (call.imm(5)?, self.s.f.info.convention);
-                let stages = [wavelens_mir::Convention::Pixel, wavelens_mir::Convention::Vertex, wavelens_mir::Convention::Geometry];
+                let stages = [
+                    wavelens_mir::Convention::Pixel,
+                    wavelens_mir::Convention::Vertex,
+                    wavelens_mir::Convention::Geometry,
+                ];
                 let stage = stages.iter().position(|&stage| stage == convention).filter(|_| self.env.generation < 11);
                 let count = if self.env.generation >= 10 { (index >> 24 & 15).saturating_sub(1) } else { 0 };
                 let control = call.imm(6)? | call.imm(7)? << 1 | stage.map_or(0, |stage| stage as u32 + 1) << 2;
                 let control = control | u32::from(call.name == "ds.ordered.swap") << 4 | count << 6;
-                run(finish(inst!(op::DS_ORDERED_COUNT, [out(0)], arg(0)), (index & 63) << 2 | control << 8, true), &[call.args[1], call.args[0]])
+                run(
+                    finish(inst!(op::DS_ORDERED_COUNT, [out(0)], arg(0)), (index & 63) << 2 | control << 8, true),
+                    &[call.args[1], call.args[0]],
+                )
             }
             "ds.add.gs.reg.rtn" | "ds.sub.gs.reg.rtn" => {
                 let op = if call.name == "ds.add.gs.reg.rtn" { op::DS_ADD_GS_REG_RTN } else { op::DS_SUB_GS_REG_RTN };
@@ -147,8 +176,11 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             name => {
                 let operation = name.strip_prefix("ds.gws.").map(|name| format!("ds_gws_{}", name.replace('.', "_")));
-                let Some((op, &resource)) = operation.and_then(|name| Op::named(&name)).zip(call.args.last()) else { return Ok(None) };
-                let (base, offset) = resource.k().map_or(small_offset(resource), |offset| (resource.like(0), offset as u16 as i64));
+                let Some((op, &resource)) = operation.and_then(|name| Op::named(&name)).zip(call.args.last()) else {
+                    return Ok(None);
+                };
+                let (base, offset) =
+                    resource.k().map_or(small_offset(resource), |offset| (resource.like(0), offset as u16 as i64));
                 let mut args = call.args.clone();
                 args[call.args.len() - 1] = if base.is(0) { base } else { first_lane(base).shl(16) };
                 run(finish(Inst::build(op.into(), &[], &[arg(0)][..args.len() - 1]), offset as u32, true), &args)
