@@ -163,6 +163,9 @@ impl ModuleLds {
     }
 }
 
+/// One byte, but not `i8`: llc takes such an address apart later than it does a plain offset.
+const FIELD_BYTE: Type = Type::Vector(Scalar::Int(8), 1);
+
 /// A constant with each of a kernel's own variables as an offset from the first.
 fn rebase(env: Env, f: &mut Function, value: Value) -> Value {
     match value {
@@ -171,7 +174,7 @@ fn rebase(env: Env, f: &mut Function, value: Value) -> Value {
             let operands = vec![Value::Global(env.lds.packed[0], space), Value::i32((own - first).into())];
             f.constants.intern(
                 Type::ptr(space),
-                ConstantKind::Expr { op: Opcode::GetElementPtr(Type::I8), flags: IN_BOUNDS, operands },
+                ConstantKind::Expr { op: Opcode::GetElementPtr(FIELD_BYTE), flags: IN_BOUNDS, operands },
             )
         }
         Value::Const(id) => {

@@ -3,6 +3,7 @@
 pub mod codegen;
 pub mod common;
 pub mod hoist;
+pub mod induction;
 pub mod narrow_loads;
 pub mod offsets;
 pub mod reassociate;

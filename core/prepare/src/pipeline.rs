@@ -26,6 +26,7 @@ pub const PASSES: &[Pass] = &[
     (1, "loop-simplify", flow::loop_form::normalize),
     (2, "lcssa", flow::lcssa::close_loops),
     (2, "licm", optimize::hoist::move_invariants),
+    (1, "loop-reduce", optimize::induction::reduce),
     (0, "expand-reductions", lower::intrinsics::expand_vectors),
     (2, "early-cse", optimize::common::eliminate),
     (0, "amdgpu-lower-kernel-arguments", lower::arguments::lower),

@@ -67,6 +67,8 @@ fn decode(inst: &Inst, target: &Target) -> Decoded {
     let mut accesses = inst.accesses(target).to_vec();
     // A load into half a register keeps the other half without reading it.
     accesses.retain(|access| access.written || !inst.op.is(Class::LOAD) || access.role != Some(Role::Dst));
+    let (writes, reads): (Vec<_>, Vec<_>) = accesses.into_iter().partition(|access| access.written);
+    let accesses = [reads, writes].concat();
     Decoded { actions: [action, inst.dual.as_deref().map_or(action, Action::of)], accesses }
 }
 

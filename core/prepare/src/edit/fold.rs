@@ -49,6 +49,17 @@ fn int_intrinsic(name: &str, bits: u32, operands: &[u64]) -> Option<u64> {
         ("ctlz", &[a, _]) => (a.leading_zeros() + bits - 64).into(),
         ("cttz", &[a, _]) => a.trailing_zeros().min(bits).into(),
         ("bitreverse", &[a]) => a.reverse_bits() >> (64 - bits),
+        ("amdgcn.s.bitreplicate", &[a]) => (0..32).map(|bit| (a >> bit & 1) * (3 << (2 * bit))).sum(),
+        ("amdgcn.s.quadmask", &[a]) => (0..16).map(|quad| u64::from(a >> (4 * quad) & 15 != 0) << quad).sum(),
+        ("amdgcn.s.wqm", &[a]) => (0..16).map(|quad| u64::from(a >> (4 * quad) & 15 != 0) * (15 << (4 * quad))).sum(),
+        (_, &[a, _])
+            if matches!(
+                name.strip_prefix("amdgcn.wave.reduce."),
+                Some("and" | "or" | "min" | "max" | "umin" | "umax")
+            ) =>
+        {
+            a
+        }
         ("bswap", &[a]) => a.swap_bytes() >> (64 - bits),
         _ => return None,
     })
@@ -107,7 +118,9 @@ fn scalar(inst: &Inst, ty: Scalar, operands: &[Value]) -> Option<Value> {
         }
         (Trunc | ZExt, &[Value::Int(_, value)]) => int(value),
         (SExt, &[value]) => int(value.signed()? as u64),
-        (FpTrunc | FpExt, &[value]) => float(number(value)?),
+        (FpTrunc | FpExt, &[value]) => {
+            Some(Value::float(ty, value.as_f64().filter(|x| !x.is_nan() && ty.bits() <= 64)?))
+        }
         (UiToFp, &[value]) => float(value.unsigned().filter(|&value| value < 1 << 53)? as f64),
         (SiToFp, &[value]) => float(value.signed().filter(|value| value.unsigned_abs() < 1 << 53)? as f64),
         (FpToUi, &[value]) => {
@@ -129,7 +142,7 @@ fn scalar(inst: &Inst, ty: Scalar, operands: &[Value]) -> Option<Value> {
     }
 }
 
-fn least_normal(value: Value) -> f64 {
+pub fn least_normal(value: Value) -> f64 {
     match value {
         Value::Float(Scalar::Half, _) => 1.0 / 16384.0,
         Value::Float(Scalar::Double, _) => f64::MIN_POSITIVE,

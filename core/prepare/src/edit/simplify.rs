@@ -1,6 +1,6 @@
 //! Finds a value, constant or existing, that an instruction is equal to.
 
-use crate::prelude::*;
+use crate::{Denormals, prelude::*};
 use Opcode::*;
 
 /// The one value that a phi has apart from itself, poison and, if `skip_undef`, `undef`.
@@ -37,11 +37,42 @@ pub fn simplify(env: Env, f: &mut Function, id: InstId, tree: Option<&Dominators
         }
     }
     let ty = f[id].ty;
+    match (f[id].intrinsic(), f[id].operands()) {
+        (Some("canonicalize"), &[value]) if value.is_constant() => return canonical(env, f, value),
+        (Some("powi"), &[_, exponent]) if exponent.is_zero() => {
+            return Some(f.constants.splat(ty, Value::float(ty.element()?, 1.0)));
+        }
+        _ => {}
+    }
     Some(match simpler(env, f, id, tree)? {
         Same(value) => value,
         Int(value) => f.constants.int(ty, value.into()),
     })
     .filter(|&value| value != id.into())
+}
+
+/// A constant with its denormals flushed if the mode says so. NaNs are left to the selector.
+fn canonical(env: Env, f: &mut Function, value: Value) -> Option<Value> {
+    let ty = f.type_of(value);
+    let (results, inputs) =
+        if ty.element() == Some(Scalar::Float) { env.settings.f32_denormals } else { env.settings.f64_denormals };
+    let lane = |index| match if ty.is_vector() { f.constants.member(value, index, ty.scalar_type())? } else { value } {
+        Value::Undef(ty) => Some(Value::zero(ty)),
+        lane @ Value::Poison(_) => Some(lane),
+        lane => match lane.as_f64().filter(|number| !number.is_nan())? {
+            number
+                if number.abs() >= fold::least_normal(lane)
+                    || (results, inputs) == (Denormals::Keep, Denormals::Keep)
+                    || number == 0.0 =>
+            {
+                Some(lane)
+            }
+            number => (inputs == Denormals::Flush || (results, inputs) == (Denormals::Flush, Denormals::Keep))
+                .then_some(Value::float(ty.element()?, 0f64.copysign(number))),
+        },
+    };
+    let lanes: Vec<_> = (0..ty.lanes() as usize).map(lane).collect::<Option<_>>()?;
+    Some(if ty.is_vector() { f.constants.members(ty, lanes) } else { lanes[0] })
 }
 
 fn simpler(env: Env, f: &Function, id: InstId, tree: Option<&Dominators>) -> Option<Simpler> {
@@ -111,7 +142,7 @@ fn simpler(env: Env, f: &Function, id: InstId, tree: Option<&Dominators>) -> Opt
             (matches!(part, Value::Poison(_)) || is_own_part).then_some(Same(whole))
         }
         (Freeze, &[value]) => is_well_defined(f, value).then_some(Same(value)),
-        (Load, &[pointer]) if pointer.is_undefined() && inst.is_simple() => Some(Same(Value::Poison(ty))),
+
         (Intrinsic, arguments) => intrinsic(f, inst.intrinsic()?, arguments).map(Same),
         _ => None,
     }
@@ -282,6 +313,7 @@ fn intrinsic(f: &Function, name: &str, arguments: &[Value]) -> Option<Value> {
         ("fabs", &[a]) if f.op_of(a) == Some(UiToFp) => Some(a),
         ("fabs" | "floor" | "ceil" | "trunc" | "rint" | "round" | "roundeven" | "canonicalize", &[a])
         | ("abs", &[a, _]) => f.call_of(a, name).map(|_| a),
+        ("powi", &[a, Value::Int(_, 1)]) => Some(a),
         ("bswap" | "bitreverse", &[a]) => f.call_of(a, name).map(|inner| inner[0]),
         ("umin" | "umax" | "smin" | "smax" | "minnum" | "maxnum" | "minimum" | "maximum" | "copysign", &[a, b])
             if a == b =>

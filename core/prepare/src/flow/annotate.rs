@@ -7,7 +7,7 @@ const WRITE_BUDGET: usize = 256;
 
 pub fn annotate(env: Env, f: &mut Function) -> Result<(), Unsupported> {
     let uniformity = Uniformity::of(env, f);
-    if env.options.opt_level > 0 || !f.has_one_block() {
+    if !f.attributes.has("optnone") {
         mark_uniform(env, f, &uniformity);
     }
     if !f.blocks().any(|block| uniformity.has_divergent_branch(block) && f.successors(block).len() == 2) {

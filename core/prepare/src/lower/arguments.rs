@@ -5,7 +5,7 @@ use crate::prelude::*;
 const SEGMENT_ALIGN: u64 = 16;
 
 pub fn lower(env: Env, f: &mut Function) {
-    if !f.convention.is_kernel() || f.params.is_empty() {
+    if f.convention != CallingConvention::Kernel || f.params.is_empty() {
         return;
     }
     let is_static_alloca = |id: InstId| matches!(f[id].op, Opcode::Alloca(_)) && f[id].operand(0).is_constant();
@@ -16,7 +16,7 @@ pub fn lower(env: Env, f: &mut Function) {
     let segment = b.call("amdgcn.kernarg.segment.ptr", Type::ptr(space::CONSTANT), &[]);
     for (index, param) in params.iter().enumerate() {
         let (argument, offset, ty) = (Value::Arg(index as u32), layout.base + layout.offsets[index], param.ty);
-        let is_preloaded = param.attributes.has("inreg") && env.target.has(Feature::KernargPreload);
+        let is_preloaded = param.attributes.has("inreg");
         // The selector knows more about these: that an LDS address is small, and what `noalias` promises.
         let is_small_pointer =
             matches!(ty, Type::Scalar(Scalar::Ptr(space::LOCAL | space::REGION))) && env.target.major() == 6;

@@ -77,6 +77,7 @@ impl Field {
 fn compare_and_swap(b: &Builder, like: &Inst, operands: [Value; 3]) -> InstId {
     let mut swap = like.clone().with_operands(&operands);
     if swap.op != CmpXchg {
+        swap.flags -= Flags::VOLATILE;
         swap.access.ordering = swap.access.ordering.max(Ordering::Monotonic);
         swap.access.failure_ordering = match swap.access.ordering {
             Ordering::AcqRel => Ordering::Acquire,

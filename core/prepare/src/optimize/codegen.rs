@@ -9,6 +9,8 @@ use crate::prelude::*;
 use Opcode::*;
 
 pub fn prepare(env: Env, f: &mut Function) {
+    let size = |f: &Function| (f.inst_capacity(), f.all_insts().count());
+    let before = size(f);
     blocks::bypass_wide_divisions(env, f);
     for id in f.insts_where(&|inst| inst.intrinsic() == Some("assume")) {
         let condition = f[id].operand(0);
@@ -23,7 +25,7 @@ pub fn prepare(env: Env, f: &mut Function) {
             changed |= f.is_placed(id) && (improve(env, f, id) || addresses.sink(env, f, id));
         }
         changed |= addresses.share_large_offsets(env, f);
-        changed |= blocks::merge_straight_lines(f);
+        changed |= (changed || size(f) != before) && blocks::merge_straight_lines(f);
         if !changed {
             break;
         }
@@ -179,7 +181,7 @@ fn is_free_operand(f: &Function, id: InstId) -> bool {
 
 fn copy_free_operands(f: &mut Function, id: InstId) -> bool {
     let mut changed = false;
-    for index in 0..if f[id].op == Phi || f.has_one_block() { 0 } else { f[id].operands().len() } {
+    for index in (0..if f[id].op == Phi || f.has_one_block() { 0 } else { f[id].operands().len() }).rev() {
         if let Some(operand) = f[id]
             .operand(index)
             .inst()

@@ -70,6 +70,22 @@ impl Motion<'_> {
             || self.writes.len() <= WRITE_BUDGET && !self.writes.iter().any(clobbers)
     }
 
+    /// Whether an instruction is a store whose memory nothing else in the loop touches.
+    fn is_lone_store(&self, f: &Function, id: InstId) -> bool {
+        let Some(own) = self
+            .env
+            .location(f, id)
+            .filter(|_| f[id].op == Store && f[id].is_simple() && self.writes.len() <= WRITE_BUDGET)
+        else {
+            return false;
+        };
+        let mut others =
+            self.loops[self.id].blocks.iter().flat_map(|&block| f.insts(block)).filter(|&other| other != id);
+        !others.any(|other| {
+            self.env.may_touch(f, other, own, Effects::READS | Effects::WRITES, &|value| self.is_invariant(f, value))
+        })
+    }
+
     fn sink(&self, f: &mut Function, id: InstId) {
         if self.env.is_dead(f, id) {
             return f.erase(id);
@@ -118,7 +134,7 @@ impl Motion<'_> {
 
     fn hoist(&self, f: &mut Function, id: InstId) {
         if f[id].operands().iter().all(|&operand| self.is_invariant(f, operand)) {
-            if self.is_movable(f, id)
+            if (self.is_movable(f, id) || self.is_lone_store(f, id))
                 && (self.env.effects(f, id).contains(Effects::SPECULATABLE) || self.always_runs(f, id))
             {
                 f.move_to(id, Position::Before(self.before));

@@ -46,7 +46,10 @@ fn may_pass(env: Env, f: &Function, id: InstId, writes: &[InstId]) -> bool {
 
 fn destination(env: Env, f: &Function, tree: &Dominators, loops: &Loops, id: InstId) -> Option<BlockId> {
     let home = f.block_of(id);
-    if matches!(f[id].op, Opcode::Phi | Opcode::Alloca(_))
+    let is_in_frame = matches!(f[id].op, Opcode::Alloca(_))
+        && (f[id].operand(0).is_constant() || f.all_insts().any(|other| f[other].intrinsic() == Some("stacksave")));
+    if f[id].op == Opcode::Phi
+        || is_in_frame
         || f.users(id).any(|user| f.block_of(user) == home && f[user].op != Opcode::Phi)
     {
         return None;

@@ -177,6 +177,13 @@ impl Machine<'_> {
         }
         sources.extend(reg.filter(|_| inst.op.is(Class::TIED) && sources.len() < 3).map(|reg| (reg.into(), Type::I32)));
         let condition = self.read_role(inst, Role::MaskIn, 0);
+        let counts_lanes = name.stem.starts_with("mbcnt");
+        // Before GFX11, the dot products that now take signs from `neg_lo` were signed.
+        let extra = if name.stem.starts_with("dot") && inst.op.name().contains("_iu") && self.target().major() < 11 {
+            3
+        } else {
+            inst.modifiers.selector | inst.modifiers.neg_lo
+        };
         let is_dpp = matches!(inst.encoding, Encoding::Dpp | Encoding::Vop3Dpp);
         let active = if reg.is_some_and(Reg::is_scalar) { 1 } else { exec };
         let (mut results, template) =
@@ -188,11 +195,7 @@ impl Machine<'_> {
                 Some(Some(number))
             };
             let Some(first) = first else { continue };
-            let extra = if name.stem.starts_with("mbcnt") {
-                number as u8
-            } else {
-                inst.modifiers.selector | inst.modifiers.neg_lo
-            };
+            let extra = if counts_lanes { number as u8 } else { extra };
             let mut lane = Lane { flag: condition >> number & 1 != 0, extra, ..template };
             for (index, &source) in sources.iter().take(3).enumerate() {
                 let bits = if index == 0 { first } else { Some(number) }.map_or(0, |from| self.read(&source.0, from));

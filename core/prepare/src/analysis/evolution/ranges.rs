@@ -30,6 +30,10 @@ impl Range {
         self.low <= other.low && other.high <= self.high
     }
 
+    pub fn fits_times(self, factor: i64, bits: u32) -> bool {
+        Range::all(bits, true).contains(self.times(Range { low: factor.into(), high: factor.into() }))
+    }
+
     pub(super) fn within(self, other: Range) -> Range {
         Some(Range { low: self.low.max(other.low), high: self.high.min(other.high) })
             .filter(|both| both.low <= both.high)
@@ -99,6 +103,18 @@ impl Evolution<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The flags that ranges alone prove.
+    pub fn proven_flags(&self, expr: Expr) -> Flags {
+        let fits = |signed| {
+            self.exact_range(expr, signed).is_some_and(|exact| Range::all(self[expr].ty.bits(), signed).contains(exact))
+        };
+        [(true, Flags::NSW), (false, Flags::NUW)]
+            .into_iter()
+            .filter(|&(signed, _)| fits(signed))
+            .map(|(_, flag)| flag)
+            .collect()
     }
 
     /// Narrows a node's ranges by those of its operands, and sets the flags that follow.

@@ -232,6 +232,11 @@ impl Evolution<'_> {
             Xor if self.as_constant(b) == Some(-1) => self.difference(b, a)?,
             And => self.masked(a, amount?, self.env.known_bits(f, operands[0]).zeros)?,
             URem if amount.is_some_and(u64::is_power_of_two) => self.masked(a, amount? - 1, 0)?,
+            URem => {
+                let quotient = self.quotient(a, b);
+                let whole = self.product(&[quotient, b], Flags::NUW);
+                self.difference(a, whole)?
+            }
             Trunc | ZExt | SExt | PtrToInt => self.resize(a, ty, op == SExt),
             BitCast => a,
             Intrinsic => self.extreme(extreme_name(f.definition(value)?)?, a, b),

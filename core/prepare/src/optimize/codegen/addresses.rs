@@ -171,7 +171,8 @@ impl Sinker {
         {
             self.distant.push((f[id].operand(0), offset, id, access));
         }
-        if f.has_one_block() || ty.bits() > 64 {
+        let bits = ty.address_space().map_or(64, space::index_bits);
+        if f.has_one_block() {
             return false;
         }
         let Some(address) = matcher
@@ -202,7 +203,7 @@ impl Sinker {
                 .copied()
                 .or_else(|| numbers.next().map(|number| b.cast(IntToPtr, number, ty)))
                 .unwrap_or(old);
-            let offset = Some(Value::int(ty.bits(), address.offset)).filter(|_| address.offset != 0);
+            let offset = Some(Value::int(bits, address.offset)).filter(|_| address.offset != 0);
             numbers.chain(offset).fold(base, |pointer, bytes| b.offset(pointer, bytes, flags))
         });
         self.sunk.insert((old, block), new);
