@@ -70,6 +70,7 @@ pub const ALLOCATION: &[Pass] = &[
 
 /// Orders the instructions and the blocks.
 pub const LAYOUT: &[Pass] = &[
+    optional("si-form-swaps", late::swaps::run),
     optional("si-post-ra-bundler", late::bundles::form),
     optional("postmisched", schedule::after::run),
     optional("unpack-mi-bundles", late::bundles::dissolve),

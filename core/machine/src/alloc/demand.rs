@@ -56,6 +56,11 @@ fn copy_hint(f: &Function, inst: &Inst, reg: VReg, allocatable: &RegSet) -> Opti
     }
 }
 
+/// The half that a dword is copied from, or the dword that a half is copied from or to.
+pub fn other_width(f: &Function, reg: VReg) -> Option<VReg> {
+    f[reg].hint?.vreg().filter(|&other| f[other].class.halves != f[reg].class.halves)
+}
+
 impl Demand {
     pub fn of(f: &Function, live: &Liveness, frequencies: &Frequencies, allocatable: &RegSet, reg: VReg) -> Demand {
         let (interval, insts) = (&live[reg], &live.insts[reg.index()]);
@@ -89,7 +94,7 @@ impl Demand {
         let is_unspillable = is_pinned || (spans_nothing && (interval.is_empty() || live.is_local(reg)));
         Demand {
             weight: if is_unspillable { f32::INFINITY } else { total / (size(interval) + 25 * 16) as f32 },
-            hints: if hints.is_empty() {
+            hints: if hints.is_empty() || other_width(f, reg).is_some() {
                 f[reg].hint.into_iter().collect()
             } else {
                 hints.iter().map(|&(hint, _)| hint).collect()

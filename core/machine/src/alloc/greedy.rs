@@ -189,7 +189,11 @@ impl<'a> Allocator<'a> {
         let is_open = |this: &Self, home: Phys| {
             !clobbered.overlaps(home) && !this.matrix.is_named_during(f, this.live, reg, home)
         };
-        let candidates = || hints.iter().chain(order.iter()).copied();
+        // A low half may yet come to share the dword that it is copied from or to.
+        let wants_low = class.halves == 1 && hints.is_empty() && demand::other_width(f, reg).is_some();
+        let lows =
+            || order.iter().take(if wants_low { usize::MAX } else { 0 }).filter(|half| half.unit.is_multiple_of(2));
+        let candidates = || hints.iter().chain(lows()).chain(order.iter()).copied();
 
         if let Some(home) = candidates().find(|&home| self.matrix.is_vacant(interval, home) && is_open(self, home)) {
             let first = self.states[reg.index()].demand.hints.first().and_then(|hint| hint.phys());

@@ -1,12 +1,21 @@
 //! Simplifies operations on lane masks before allocation.
 
 use wavelens_isa::op;
-use wavelens_mir::{BlockId, Function, Inst, InstId, Lanes, Operand, OperandFlags, Phys, inst};
+use wavelens_mir::{BlockId, Function, Inst, InstFlags, InstId, Lanes, Operand, OperandFlags, Phys, inst};
 
 use crate::live::Liveness;
 use crate::wave::Wave;
 
 pub fn run(f: &mut Function) {
+    simplify_masks(f);
+    for block in f.block_list() {
+        if f.last(block).is_some_and(|id| f[id].opcode == op::S_ENDPGM) {
+            drop_last_work(f, block);
+        }
+    }
+}
+
+fn simplify_masks(f: &mut Function) {
     if !f.all_insts().any(|id| f[id].uses.iter().any(|source| source.phys() == Some(f.exec()))) {
         return;
     }
@@ -15,6 +24,24 @@ pub fn run(f: &mut Function) {
         negate_condition(f, &mut live, block);
         shorten_else(f, block);
         read_exec_directly(f, &live, block);
+    }
+}
+
+/// What has no effect in memory before the program ends is of no use, such as the last restore of EXEC.
+fn drop_last_work(f: &mut Function, end: BlockId) {
+    let mut work = vec![end];
+    while let Some(block) = work.pop() {
+        let mut cursor = f.last(block);
+        if cursor.is_some_and(|id| matches!(f[id].op(), Some(op::S_ENDPGM | op::S_BRANCH))) {
+            cursor = cursor.and_then(|id| f.previous(id));
+        }
+        while let Some(id) = cursor.filter(|&id| f[id].is_removable() || (f[id].has(InstFlags::TERMINATOR))) {
+            cursor = f.previous(id);
+            f.remove(id);
+        }
+        if cursor.is_none() {
+            work.extend(f[block].predecessors.iter().filter(|&&from| f.successors(from).len() == 1));
+        }
     }
 }
 

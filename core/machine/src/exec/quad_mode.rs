@@ -157,6 +157,7 @@ impl Switcher<'_> {
         }
         // The earliest positions for a switch between quads and exact, and for one that involves strict code.
         let (mut first_loose, mut first_strict) = (0, 0);
+        let mut switches = vec![(0, self.state)];
         for position in 0..=self.insts.len() {
             let (mut allowed, after) = if is_all_quads { (QUADS, 0) } else { self.allowed_at(position) };
             if is_entry && position == 0 && block.on_entry & QUADS != 0 && allowed == EXACT | QUADS {
@@ -164,18 +165,22 @@ impl Switcher<'_> {
             }
             if allowed & self.state == 0 {
                 let first = if (self.state | allowed) & STRICT != 0 { first_strict } else { first_loose };
-                self.switch(first, position, allowed, after);
+                let at = self.switch(first, position, allowed, after);
+                switches.push((at, self.state));
             }
             if allowed != EXACT | QUADS | STRICT {
                 first_strict = position + 1;
                 first_loose = if allowed == EXACT | QUADS { first_loose } else { position + 1 };
             }
-            if let Some(&id) = self.insts.get(position) {
-                if let (Opcode::SetInactive, Some((active, _))) = (self.f[id].opcode, self.saved_loose) {
-                    self.f[id].uses[2] = active.into();
-                }
-                in_quads.extend(is_concerned(&self.f[id]).then_some((id, self.state == QUADS)));
+            if let (Some(&id), Some((active, _))) = (self.insts.get(position), self.saved_loose)
+                && self.f[id].opcode == Opcode::SetInactive
+            {
+                self.f[id].uses[2] = active.into();
             }
+        }
+        for (position, &id) in self.insts.iter().enumerate().filter(|&(_, &id)| is_concerned(&self.f[id])) {
+            let state = switches.iter().rfind(|&&(at, _)| at <= position).map_or(EXACT, |&(_, state)| state);
+            in_quads.insert(id, state == QUADS);
         }
     }
 
@@ -210,7 +215,8 @@ impl Switcher<'_> {
             .is_some_and(|inst| inst.reads_reg(Phys::SCC))
     }
 
-    fn switch(&mut self, first: usize, last: usize, allowed: States, after: States) {
+    /// Returns the position that it chose.
+    fn switch(&mut self, first: usize, last: usize, allowed: States, after: States) -> usize {
         let Wave { exec, and, and_save, wqm, .. } = self.wave;
         let from_exec = self.block == self.f.entry();
         let loose = self.saved_loose.map_or(self.state, |(_, state)| state);
@@ -275,5 +281,6 @@ impl Switcher<'_> {
                 None => self.f.append(self.block, inst),
             };
         }
+        position
     }
 }

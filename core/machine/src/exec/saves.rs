@@ -109,7 +109,9 @@ fn compare_into_exec(f: &mut Function, save: InstId, live: &PhysLiveness) -> Opt
     drop(passed);
     let is_plain =
         inst.is(OpClass::COMPARE) && inst.encoding == Encoding::Vop3 && inst.defs[0].phys() == Some(condition);
-    if !is_plain || is_stale || live.live_after(f, save).overlaps(condition) {
+    let is_needed =
+        live.live_after(f, save).overlaps(condition) || live.live_out(f, f.block_of(save)).overlaps(condition);
+    if !is_plain || is_stale || is_needed {
         return None;
     }
     f.replace(save, inst!(wave.mov, [saved], wave.exec));

@@ -21,8 +21,8 @@ pub struct Chains<'a> {
     ready: Vec<BlockId>,
     /// The loop that is being laid out.
     pub scope: Option<LoopId>,
-    /// Edges that were settled together with another.
-    settled: Vec<Option<BlockId>>,
+    /// Edges that were chosen ahead, each with whether its target is to be copied into its other predecessors.
+    pub settled: Vec<Option<(BlockId, bool)>>,
 }
 
 /// Whether the first is greater by more than rounding.
@@ -54,7 +54,27 @@ impl<'a> Chains<'a> {
                 chains.append(chains.chain(block), next);
             }
         }
+        chains.settle_triangles();
         chains
+    }
+
+    /// Where one short detour follows another, both are taken to be skipped, and laid out of the way.
+    fn settle_triangles(&mut self) {
+        let f = &*self.f;
+        let join_of = |block: BlockId| {
+            let join = f.successors(block).find(|&to| self.post_dominators.dominates(to, block))?;
+            let can_copy =
+                || f[join].predecessors.iter().all(|&from| from == block || duplication::can_take(f, from, join));
+            (f.successors(block).len() == 2 && self.share(block, join) >= 0.5 && self.is_duplicable(join) && can_copy())
+                .then_some(join)
+        };
+        let mut edges = Vec::new();
+        let mut head_of: Vec<Option<BlockId>> = vec![None; f.block_capacity()];
+        for (block, join) in f.blocks().filter_map(|block| Some((block, join_of(block)?))) {
+            edges.extend(head_of[block.index()].into_iter().flat_map(|head| [(head, block), (block, join)]));
+            head_of[join.index()] = Some(block);
+        }
+        edges.into_iter().for_each(|(from, to)| self.settled[from.index()] = Some((to, true)));
     }
 
     pub fn chain(&self, block: BlockId) -> usize {
@@ -107,12 +127,16 @@ impl<'a> Chains<'a> {
         self.release_successors(chain, top);
         let mut unplaced = blocks.iter().copied();
         while let Some(&last) = self.members[chain].last() {
-            let next = self.best_successor(last, chain).or_else(|| self.best_ready(chain));
+            let best = self.best_successor(last, chain);
+            let copies = best.is_some_and(|(to, copies)| {
+                copies || (self.is_duplicable(to) && self.can_copy_to_others(last, to, chain))
+            });
+            let next = best.map(|(to, _)| to).or_else(|| self.best_ready(chain));
             let first_unplaced = || unplaced.find(|&block| self.f.has_block(block) && self.chain(block) != chain);
             let Some(next) = next.or_else(first_unplaced).map(|block| self.members[self.chain(block)][0]) else {
                 return;
             };
-            if self.duplicate(last, next, chain, top) {
+            if copies && self.duplicate(last, next, chain, top) {
                 continue;
             }
             let joined = self.chain(next);
@@ -153,10 +177,10 @@ impl<'a> Chains<'a> {
         (open().filter(|&to| self.starts_chain(to)).collect(), open().map(|to| self.share(block, to)).sum())
     }
 
-    fn best_successor(&mut self, block: BlockId, chain: usize) -> Option<BlockId> {
+    fn best_successor(&mut self, block: BlockId, chain: usize) -> Option<(BlockId, bool)> {
         let (viable, _) = self.viable_successors(block, chain);
-        if let Some(to) = self.settled[block.index()].take().filter(|to| viable.contains(to)) {
-            return Some(to);
+        if let Some(edge) = self.settled[block.index()].take().filter(|(to, _)| viable.contains(to)) {
+            return Some(edge);
         }
         if self.is_trellis(block, &viable, chain) {
             return self.best_in_trellis(block, &viable, chain);
@@ -174,7 +198,7 @@ impl<'a> Chains<'a> {
         let pays = |&to: &BlockId| {
             is_likely(to) && self.can_copy_to_others(block, to, chain) && self.copying_pays(block, to, best, chain)
         };
-        duplicable.into_iter().find(pays).or(best)
+        duplicable.into_iter().find(pays).or(best).map(|to| (to, false))
     }
 
     fn has_better_predecessor(&self, block: BlockId, to: BlockId, chain: usize) -> bool {
@@ -214,7 +238,7 @@ impl<'a> Chains<'a> {
     }
 
     /// Chooses the two heaviest edges into the successors that start at different blocks.
-    fn best_in_trellis(&mut self, block: BlockId, viable: &[BlockId], chain: usize) -> Option<BlockId> {
+    fn best_in_trellis(&mut self, block: BlockId, viable: &[BlockId], chain: usize) -> Option<(BlockId, bool)> {
         let sources = |to: BlockId| {
             let is_free =
                 |&from: &BlockId| from == block || (self.is_open(from, chain) && self.chain(from) != self.chain(to));
@@ -225,8 +249,16 @@ impl<'a> Chains<'a> {
         let weight = |[a, b]: [BlockId; 2]| self.flow(a, viable[0]) + self.flow(b, viable[1]);
         let best = pairs.reduce(|best, other| if exceeds(weight(other), weight(best)) { other } else { best })?;
         let ours = best.iter().position(|&from| from == block)?;
-        self.settled[best[1 - ours].index()] = Some(viable[1 - ours]);
-        Some(viable[ours])
+        let (near, far) = (viable[ours], viable[1 - ours]);
+        if best[1 - ours] == near
+            && self.is_duplicable(far)
+            && self.can_copy_to_others(block, far, chain)
+            && self.copying_pays(block, far, Some(near), chain)
+        {
+            return Some((far, true));
+        }
+        self.settled[best[1 - ours].index()] = Some((far, false));
+        Some((near, false))
     }
 
     fn is_duplicable(&self, block: BlockId) -> bool {
@@ -279,12 +311,15 @@ impl<'a> Chains<'a> {
         if !self.is_duplicable(block) || !self.f.has_edge(last, block) || self.members[self.chain(block)].len() > 1 {
             return false;
         }
-        let takers: Vec<BlockId> = self.f[block]
+        let mut takers: Vec<BlockId> = self.f[block]
             .predecessors
             .iter()
             .copied()
             .filter(|&from| duplication::can_take(self.f, from, block))
             .collect();
+        // The block that falls into it takes a copy only if the original can then go.
+        let is_all = takers.len() == self.f[block].predecessors.len();
+        takers.retain(|&from| is_all || from != last);
         for &from in &takers {
             duplication::copy_into(self.f, block, from);
             for to in self.f.successors(from).filter(|_| self.is_open(from, chain)).collect::<Vec<_>>() {

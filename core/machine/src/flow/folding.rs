@@ -18,7 +18,7 @@ pub(super) fn fold(f: &mut Function, is_placed: bool) {
         if f.next_block(f.entry()).is_none() {
             return;
         }
-        let mut changed = merging::merge_tails(f);
+        let mut changed = merging::merge_tails(f, is_placed);
         if changed || !is_placed {
             let mut cursor = f.next_block(f.entry());
             while let Some(block) = cursor {

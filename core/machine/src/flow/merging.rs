@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use wavelens_mir::analysis::Loops;
 use wavelens_mir::{BlockId, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Probability};
 
 use super::branches::{self, Ending, analyse, explicit, settle};
@@ -42,16 +43,29 @@ fn common_length(f: &Function, a: BlockId, b: BlockId) -> usize {
     tail(f, a).zip(tail(f, b)).take_while(is_same).count()
 }
 
-pub fn merge_tails(f: &mut Function) -> bool {
+pub fn merge_tails(f: &mut Function, is_placed: bool) -> bool {
+    let loops = is_placed.then(|| Loops::of(f));
     let exits = f.blocks().filter(|&block| f[block].successors.is_empty()).collect();
     let mut changed = merge_among(f, exits, None);
     for join in f.block_list().into_iter().skip(1) {
-        let leads_only_here =
-            |&from: &BlockId| from != join && f[from].successors.len() == 1 && analyse(f, from).is_some();
-        if f[join].predecessors.len() > 1 {
-            changed |=
-                merge_among(f, f[join].predecessors.iter().copied().filter(leads_only_here).collect(), Some(join));
+        // Once the blocks are placed, loops stay as they are.
+        if f[join].predecessors.len() < 2 || loops.as_ref().is_some_and(|loops| loops.is_header(join)) {
+            continue;
         }
+        let is_near = |&from: &BlockId| {
+            from != join && loops.as_ref().is_none_or(|loops| loops.innermost(from) == loops.innermost(join))
+        };
+        let sources: Vec<BlockId> = f[join].predecessors.iter().copied().filter(is_near).collect();
+        // llc's search leaves each jump pointing at the last join that it looked at.
+        for &from in &sources {
+            if let Some(Ending { conditional: Some((op, taken)), jump: Some(other) }) = analyse(f, from)
+                && taken == join
+            {
+                settle(f, from, Ending { conditional: Some((branches::opposite(op), other)), jump: Some(join) });
+            }
+        }
+        let leads_only_here = |&from: &BlockId| f[from].successors.len() == 1 && analyse(f, from).is_some();
+        changed |= merge_among(f, sources.into_iter().filter(leads_only_here).collect(), Some(join));
     }
     changed
 }

@@ -37,8 +37,10 @@ fn arrange(f: &mut Function) {
         let mut blocks = chains.loops[id].blocks.clone();
         blocks.retain(|&block| chains.f.has_block(block));
         let Some(&header) = blocks.first() else { continue };
-        let mut top = header;
-        while let Some(better) = chains.better_top(top, header) {
+        let (mut top, mut tops) = (header, Vec::new());
+        while let Some(better) = chains.better_top(top, header).filter(|better| !tops.contains(better)) {
+            tops.push(better);
+            chains.settled[better.index()] = Some((top, false));
             top = better;
         }
         let exit = (top == header).then(|| chains.best_exit(id, &blocks)).flatten();
@@ -115,6 +117,7 @@ impl Chains<'_> {
             let is_free = |&to: &BlockId| {
                 to != new
                     && to != feeder
+                    && self.settled[to.index()].is_none()
                     && self.in_scope(to)
                     && self.starts_chain(to)
                     && self.chain(to) != self.chain(feeder)

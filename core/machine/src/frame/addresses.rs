@@ -81,7 +81,13 @@ impl Site<'_> {
             };
             self.f[self.id].uses[index].value = address.value;
         }
-        let inst = &self.f[self.id];
+        let inst = &mut self.f[self.id];
+        if let (Some(op::S_ADD_I32), Some(zero), false) =
+            (inst.op(), inst.uses.iter().position(|source| source.imm() == Some(0)), self.is_scc_live)
+        {
+            inst.uses.remove(zero);
+            inst.opcode = op::S_MOV_B32.into();
+        }
         if inst.is_move() && inst.defs[0].value == inst.uses[0].value {
             self.f.remove(self.id);
         }
@@ -174,12 +180,6 @@ impl Site<'_> {
             inst.uses.get(1 - index.min(1)).and_then(Operand::imm).filter(|_| is_sum && inst.is(OpClass::SALU))
         {
             inst.uses[1 - index] = (std::mem::take(&mut offset).wrapping_add(addend as u32)).into();
-            if base.is_none() && !self.is_scc_live {
-                inst.opcode = op::S_MOV_B32.into();
-                let sum = inst.uses[1 - index];
-                inst.uses = [sum, Operand::ABSENT][..].into();
-                return if index == 0 { sum } else { Operand::ABSENT };
-            }
         }
         let inst = &self.f[self.id];
         let others = || inst.uses.iter().enumerate().filter(|&(at, _)| at != index).map(|(_, source)| source);

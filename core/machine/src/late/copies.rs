@@ -200,6 +200,7 @@ fn forward_source(f: &mut Function, id: InstId, index: usize, available: &[Known
             let can_cross =
                 result.bank() == new.bank() || (result.bank() == Bank::Vgpr && new.dwords() <= 4 && new.halves > 1);
             can_cross
+                && old == copy.to
                 && (!result.overlaps(copy.from) || result == copy.from)
                 && registers::class_contains(&f.target, new.class(), new)
         }

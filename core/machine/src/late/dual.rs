@@ -16,8 +16,11 @@ pub struct Half {
 
 impl Half {
     pub fn of(inst: &Inst, target: &Target) -> Option<Half> {
-        let op =
-            inst.op().filter(|&op| inst.encoding == Encoding::Native && op.has_encoding(Encoding::Dual, target))?;
+        let op = inst.op().filter(|&op| {
+            inst.encoding == Encoding::Native
+                && op.is(wavelens_mir::OpClass::VALU)
+                && op.has_encoding(Encoding::Dual, target)
+        })?;
         let mut half = Half { op, result: inst.defs.first()?.phys()?, sources: [None; 3], scalars: SmallVec::new() };
         let specs = || op.info().operands.iter().filter(|spec| !spec.is_written());
         for (index, source) in inst.uses.iter().enumerate() {
@@ -65,7 +68,12 @@ impl Half {
 /// Whether the later instruction names a tuple that the earlier one writes a part of.
 pub fn shares_tuple(earlier: &Inst, later: &Inst) -> bool {
     (!earlier.implicit.is_empty() || !later.implicit.is_empty())
-        && later.all_uses().filter_map(|source| source.phys()).any(|reg| earlier.writes_reg(reg))
+        && later
+            .uses
+            .iter()
+            .chain(&later.implicit)
+            .filter_map(|source| source.phys())
+            .any(|reg| earlier.writes_reg(reg))
 }
 
 pub fn run(f: &mut Function) {

@@ -61,7 +61,7 @@ fn expansion(f: &mut Function, id: InstId) -> Option<Code> {
             halves(value)
                 .into_iter()
                 .zip(0..)
-                .map(|(half, index)| inst!(op::S_MOV_B32, [result.dword(index)], half))
+                .map(|(half, index)| inst!(op::S_MOV_B32, [result.dword(index)], half).writing(result))
                 .collect()
         }
         (Opcode::ScalarMove64, _) => one(inst!(op::S_MOV_B64, [result], source)),
@@ -79,7 +79,7 @@ fn expansion(f: &mut Function, id: InstId) -> Option<Code> {
             parts => parts
                 .into_iter()
                 .zip(0..)
-                .map(|(half, index)| inst!(op::V_MOV_B32, [result.dword(index)], half))
+                .map(|(half, index)| inst!(op::V_MOV_B32, [result.dword(index)], half).writing(result))
                 .collect(),
         },
         (Opcode::VectorMove64Dpp, _) => (0..2)
@@ -146,7 +146,7 @@ fn copy(f: &mut Function, id: InstId, mut to: Phys, mut from: Phys) -> Code {
         from = if from.bank() == Bank::Sgpr { from.widened() } else { Phys { halves: 1, ..from } };
         let is_short = from.bank() == Bank::Vgpr && to.index().max(from.index()) < 128;
         let code = match () {
-            () if to == from => inst!(Opcode::KeepAlive, [f[id].defs[0]], f[id].uses[0]),
+            () if to == from => return Code::new(),
             () if is_short => inst!(op::V_MOV_B16, [to], from),
             () => inst!(op::V_MOV_B16, [to], from).e64(),
         };

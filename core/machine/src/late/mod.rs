@@ -10,3 +10,4 @@ pub mod mode;
 pub mod peephole;
 pub mod repeats;
 pub mod sink;
+pub mod swaps;

@@ -35,16 +35,17 @@ pub fn misbehaves_without_lanes(inst: &Inst) -> bool {
 pub fn run(f: &mut Function) {
     let tests_vcc = |id: &InstId| matches!(f[*id].op(), Some(op::S_CBRANCH_VCCZ | op::S_CBRANCH_VCCNZ));
     let branches: Vec<InstId> = f.blocks().filter_map(|block| f.first_terminator(block)).filter(tests_vcc).collect();
-    if !branches.is_empty() {
-        mark_last_uses(f);
+    if branches.is_empty() {
+        return;
     }
+    let live = mark_last_uses(f);
     for branch in branches {
-        simplify_vcc_branch(f, branch);
+        simplify_vcc_branch(f, branch, live.live_out(f, f.block_of(branch)).overlaps(f.vcc()));
     }
 }
 
 /// `vcc = exec & constant` decides the branch at once, or leaves it to EXEC.
-fn simplify_vcc_branch(f: &mut Function, branch: InstId) -> Option<()> {
+fn simplify_vcc_branch(f: &mut Function, branch: InstId, is_vcc_live: bool) -> Option<()> {
     let (wave, block) = (Wave::of(f), f.block_of(branch));
     let and = f.preceding(branch).take(5).find(|&id| f[id].writes_reg(wave.vcc) || f[id].writes_reg(Phys::EXEC))?;
     let is_negated = f[and].opcode == wave.and_not;
@@ -76,7 +77,9 @@ fn simplify_vcc_branch(f: &mut Function, branch: InstId) -> Option<()> {
         }
     }
     let is_exec = (constant.filter(|&value| value == 0 || value == -1)? == -1) != is_negated;
-    if !is_vcc_read && is_scc_dead {
+    if !is_vcc_read && is_scc_dead && !is_vcc_live {
+        f.remove(and);
+    } else if !is_vcc_read && is_scc_dead {
         f.replace(and, inst!(wave.mov, [wave.vcc], if is_exec { wave.exec.into() } else { Operand::from(0) }));
     }
     let (on_zero, to) = (f[branch].opcode == op::S_CBRANCH_VCCZ, f[branch].target()?);

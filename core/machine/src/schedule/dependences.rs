@@ -1,8 +1,9 @@
 //! Builds a region's graph from the bottom up.
 
 use smallvec::SmallVec;
+use wavelens_isa::Encoding;
 use wavelens_mir::{
-    Function, Inst, InstFlags, InstId, Lanes, Opcode, Operand, OperandFlags, Phys, RegSet, Special, VReg,
+    Function, Inst, InstFlags, InstId, Lanes, OpClass, Opcode, Operand, OperandFlags, Phys, RegSet, Special, VReg,
 };
 
 use super::access::may_conflict;
@@ -195,6 +196,14 @@ impl Builder {
             for (reader, reading) in state.readers.drain(..) {
                 let (from, to) = (&graph.nodes[node], &graph.nodes[usize::from(reader)]);
                 let (kind, latency) = match reading {
+                    // llc loses the latency of a short encoding's VCC in wave32.
+                    Reading::Outside
+                        if reg == Phys::VCC_LO
+                            && f[from.inst].is(OpClass::VALU)
+                            && f[from.inst].encoding != Encoding::Vop3 =>
+                    {
+                        (Kind::Artificial, 0)
+                    }
                     Reading::Outside => (Kind::Artificial, if from.size > 1 { 0 } else { latency }),
                     _ if from.size > 1 => {
                         let step = |left: u32, inst: &Inst| {

@@ -127,7 +127,7 @@ impl Model {
             }
             Opcode::InlineAsm(_) => return Cost { latency: 1, issue: 1 },
             Opcode::Copy => match f.operand_class(&inst.defs[0]) {
-                Some(class) if class.is_vector() && class.dwords() > 1 => Kind::Vector64,
+                Some(class) if class.is_vector() && class.dwords() > 8 => Kind::Vector64,
                 Some(class) if class.is_vector() => Kind::Vector,
                 _ => Kind::Scalar,
             },
@@ -140,7 +140,7 @@ impl Model {
             _ => Kind::Scalar,
         };
         let writes_mask = |op: Op| op.info().operands.get(1).is_some_and(|spec| spec.role == Role::MaskOut);
-        let is_double = inst.op().is_some_and(writes_mask) || inst.format() == Format::Flat;
+        let is_double = inst.op().is_some_and(writes_mask);
         Cost { latency: self.latency(kind), issue: 1 + u32::from(is_double) }
     }
 
