@@ -9,7 +9,6 @@ mod listing;
 mod module;
 mod options;
 mod output;
-mod pending;
 mod pipeline;
 mod remarks;
 mod resources;

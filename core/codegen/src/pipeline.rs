@@ -9,7 +9,6 @@ use wavelens_machine::{self as machine, Pass, registers};
 use wavelens_mir::{self as mir, Function};
 
 use crate::launch::Launch;
-use crate::pending::{wavelens_select, wavelens_ssa};
 use crate::{Code, Compat, Compiler, Dump, Error, branches, hints, remarks, resources};
 
 /// Runs passes on one function, keeping its dumps and checking it where that is asked for.
