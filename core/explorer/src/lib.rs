@@ -23,14 +23,16 @@ mod layout;
 mod memo;
 mod pipeline;
 mod reasons;
-mod run_lines;
+pub mod run_lines;
 mod shader_inputs;
 pub mod source;
 mod targets;
 pub mod text;
 mod timeline;
+mod translator;
 
 pub use flags::Flags;
+pub use translator::Translator;
 
 use memo::Memo;
 use protocol::listing::{Diff, Listing, Problem};

@@ -9,8 +9,10 @@ mod fmt;
 mod link;
 mod listing;
 mod llc;
+mod llvm_spirv;
 mod run;
 mod side_by_side;
+mod test;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -20,6 +22,8 @@ pub enum Command {
     Fix(fix::Args),
     Fmt(fmt::Args),
     Run(run::Args),
+    Test(test::Args),
+    LlvmSpirv(llvm_spirv::Args),
     Link(link::Args),
     Completions(completions::Args),
 }
@@ -33,6 +37,8 @@ impl Command {
             Self::Fix(args) => fix::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Run(args) => run::run(args),
+            Self::Test(args) => test::run(args),
+            Self::LlvmSpirv(args) => llvm_spirv::run(args),
             Self::Link(args) => link::run(args),
             Self::Completions(args) => completions::run(args),
         }
