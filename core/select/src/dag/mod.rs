@@ -401,6 +401,23 @@ impl<'d> V<'d> {
         }
     }
 
+    /// The same node with one argument changed, in the same place.
+    pub fn with_arg(self, index: usize, arg: V<'d>) -> V<'d> {
+        let mut args = self.args();
+        args[index] = arg;
+        self.in_place(|| self.rebuilt(self.ty(), &args))
+    }
+
+    /// Makes nodes as if they stood where this one does.
+    pub fn in_place<T>(self, make: impl FnOnce() -> T) -> T {
+        let outer = (self.dag.place.get(), self.dag.flags.get());
+        self.dag.focus(self);
+        let made = make();
+        self.dag.place.set(outer.0);
+        self.dag.flags.set(outer.1);
+        made
+    }
+
     /// A trivially simpler form, which may have opened up since the arguments were last replaced.
     pub fn refolded(self) -> Option<V<'d>> {
         fold::fold(self.dag, self.op(), self.ty(), &self.args(), self.flags()).filter(|&folded| folded != self)

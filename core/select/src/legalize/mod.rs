@@ -16,6 +16,7 @@ mod vectors;
 mod wide;
 
 pub use images::trim_images;
+pub use integer::replace_carry;
 
 use crate::dag::*;
 use crate::env::Env;
