@@ -3,15 +3,18 @@
 mod banks;
 mod cse;
 mod dead;
+mod dpp;
 mod expand;
 mod fold;
 mod graph;
 mod hoist;
 mod indexing;
 mod lane_masks;
+mod merge;
 mod motion;
 mod operands;
 mod peephole;
+mod sdwa;
 mod shrink;
 mod sink;
 mod updater;
@@ -34,6 +37,12 @@ pub const PASSES: &[Pass] = &[
     ("machine-sink", sink::sink),
     ("peephole-opt", peephole::simplify),
     ("dead-mi-elimination", dead::remove),
+    ("si-fold-operands", fold::fold),
+    ("gcn-dpp-combine", dpp::combine),
+    ("si-load-store-opt", merge::merge),
+    ("si-peephole-sdwa", sdwa::combine),
+    ("early-machinelicm", hoist::hoist),
+    ("machine-cse", cse::share),
     ("si-fold-operands", fold::fold),
     ("dead-mi-elimination", dead::remove),
     ("si-shrink-instructions", shrink::shrink_virtual),

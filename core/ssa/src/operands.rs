@@ -96,7 +96,14 @@ pub fn commute(f: &mut Function, id: InstId) -> bool {
     let exists = |twin: &wavelens_isa::Op| twin.has_encoding(inst.encoding, &f.target);
     let Some(twin) = inst.op().and_then(|op| op.commuted()).filter(exists) else { return false };
     let fits = |to: usize| inst.slot(to, &f.target).is_some_and(|slot| fits_slot(f, inst, &slot, &inst.uses[1 - to]));
-    if inst.uses.len() < 2 || matches!(inst.encoding, Encoding::Dpp | Encoding::Vop3Dpp) || !fits(0) || !fits(1) {
+    let is_literal = |slot: OperandSpec| inst.uses[0].reg().is_none() && !is_inline(f, slot.ty, &inst.uses[0]);
+    let keeps_literal = inst.is(OpClass::VALU) && inst.slot(0, &f.target).is_some_and(is_literal);
+    if inst.uses.len() < 2
+        || keeps_literal
+        || matches!(inst.encoding, Encoding::Dpp | Encoding::Vop3Dpp)
+        || !fits(0)
+        || !fits(1)
+    {
         return false;
     }
     swap_sources(&mut f[id], twin);

@@ -30,7 +30,11 @@ pub fn reassociate(v: V) -> Option<V> {
         }
         let keeps_uniform = !inner.divergent() && last.divergent() && !(op == N::Add && is_address(v));
         if y.is_const() && inner.single() && !keeps_uniform {
-            return Some(inner.in_place(|| x.bin_flagged(op, last, kept & Flags::NUW)).bin_flagged(op, y, kept & Flags::NUW));
+            return Some(inner.in_place(|| x.bin_flagged(op, last, kept & Flags::NUW)).bin_flagged(
+                op,
+                y,
+                kept & Flags::NUW,
+            ));
         }
         match op {
             N::And | N::Or => (last == x || last == y).then_some(inner),
@@ -54,7 +58,8 @@ pub fn group_uniform(v: V) -> Option<V> {
     if !matches!(v.ty(), I32 | I64) || v.as_offset().is_some() {
         return None;
     }
-    let (uniform, inner) = v.either().into_iter().find(|(a, b)| !a.divergent() && b.divergent() && b.op() == v.op() && b.single())?;
+    let (uniform, inner) =
+        v.either().into_iter().find(|(a, b)| !a.divergent() && b.divergent() && b.op() == v.op() && b.single())?;
     let (other, divergent) = inner.either().into_iter().find(|(a, b)| !a.divergent() && b.divergent())?;
     let op = if v.op() == N::PtrAdd { N::Add } else { v.op() };
     Some(uniform.bin(op, other).bin(op, divergent))
@@ -81,8 +86,16 @@ fn add(v: V) -> Option<V> {
         match a.as2(N::Sub) {
             Some((c, x)) if c.is_const() => return Some(c.plus(b).minus(x)),
             _ if let Some(x) = a.as_not() => return Some(b.minus(1).minus(x)),
-            _ if a.op() == N::Or && let Some((x, c)) = a.as_offset() => return Some(x.plus(b.plus(c as u64))),
-            _ if b.is(1) && let Some(flag) = a.as1(N::Sext).filter(|flag| flag.ty() == I1 && a.single()) => return Some(flag.not().zext(v.ty())),
+            _ if a.op() == N::Or
+                && let Some((x, c)) = a.as_offset() =>
+            {
+                return Some(x.plus(b.plus(c as u64)));
+            }
+            _ if b.is(1)
+                && let Some(flag) = a.as1(N::Sext).filter(|flag| flag.ty() == I1 && a.single()) =>
+            {
+                return Some(flag.not().zext(v.ty()));
+            }
             _ => {}
         }
     }
@@ -96,7 +109,9 @@ fn add(v: V) -> Option<V> {
     let as_or = || (v.ty().is_word() && a.disjoint(b)).then(|| a.bin_flagged(N::Or, b, Flags::DISJOINT));
     let own = || {
         v.either().into_iter().find_map(|(x, y)| match y.op() {
-            N::AddCarry if is_late(v) && y.arg(1).is(0) && y.single() => Some(v.dag.get(N::AddCarry, I32, &[x, y.arg(0), y.arg(2)])),
+            N::AddCarry if is_late(v) && y.arg(1).is(0) && y.single() => {
+                Some(v.dag.get(N::AddCarry, I32, &[x, y.arg(0), y.arg(2)]))
+            }
             _ => carry_from_flag(v, x, y),
         })
     };
@@ -117,7 +132,9 @@ fn multiply_add(v: V) -> Option<V> {
         return None;
     }
     let users = product.users();
-    if !env.has(Feature::Gfx90aInsts) && (users.len() > 2 || users.iter().any(|user| !matches!(user.op(), N::Add | N::PtrAdd))) {
+    if !env.has(Feature::Gfx90aInsts)
+        && (users.len() > 2 || users.iter().any(|user| !matches!(user.op(), N::Add | N::PtrAdd)))
+    {
         return None;
     }
     let (a, b) = product.two();
@@ -140,20 +157,32 @@ fn multiply_add(v: V) -> Option<V> {
 
 fn offset_pointer(v: V) -> Option<V> {
     let (base, offset) = v.two();
-    let step = |x: V<'_>, y: V<'_>, inner: V<'_>| v.dag.at(x.id).bin_flagged(N::PtrAdd, v.dag.at(y.id), v.flags() & inner.flags() & (Flags::NUW | Flags::INBOUNDS));
+    let step = |x: V<'_>, y: V<'_>, inner: V<'_>| {
+        v.dag.at(x.id).bin_flagged(
+            N::PtrAdd,
+            v.dag.at(y.id),
+            v.flags() & inner.flags() & (Flags::NUW | Flags::INBOUNDS),
+        )
+    };
     if base.is(0) {
         return Some(offset);
     }
     if let Some((x, y)) = base.as2(N::PtrAdd) {
         if y.is_const() && (base.single() || offset.is_const()) {
-            return Some(if offset.is_const() { step(x, y.plus(offset), base) } else { step(step(x, offset, base), y, base) });
+            return Some(if offset.is_const() {
+                step(x, y.plus(offset), base)
+            } else {
+                step(step(x, offset, base), y, base)
+            });
         }
         if base.single() && !offset.is_const() && !x.divergent() && y.divergent() && !offset.divergent() {
             return Some(step(step(x, offset, base), y, base));
         }
     }
     if let Some((x, y)) = offset.as2(N::Add).filter(|_| offset.single()) {
-        let unsigned = |x: V<'_>, y: V<'_>| v.dag.at(x.id).bin_flagged(N::PtrAdd, v.dag.at(y.id), v.flags() & offset.flags() & Flags::NUW);
+        let unsigned = |x: V<'_>, y: V<'_>| {
+            v.dag.at(x.id).bin_flagged(N::PtrAdd, v.dag.at(y.id), v.flags() & offset.flags() & Flags::NUW)
+        };
         match (x.divergent(), y.divergent()) {
             _ if y.is_const() => return Some(unsigned(unsigned(base, x), y)),
             (true, false) if !base.divergent() => return Some(unsigned(unsigned(base, y), x)),
@@ -171,8 +200,16 @@ fn subtract(v: V) -> Option<V> {
     Some(match (a.op(), b.op()) {
         _ if b.k().is_some() => a.plus(b.neg()),
         _ if a.is_ones() => b.not(),
-        _ if a.is(0) && let Some(x) = b.by(N::Srl, top) => x.sign(),
-        _ if a.is(0) && let Some(x) = b.by(N::Sra, top) => x.srl(top as u32),
+        _ if a.is(0)
+            && let Some(x) = b.by(N::Srl, top) =>
+        {
+            x.sign()
+        }
+        _ if a.is(0)
+            && let Some(x) = b.by(N::Sra, top) =>
+        {
+            x.srl(top as u32)
+        }
         (_, N::Sub) if b.arg(0).is(0) => a.plus(b.arg(1)),
         (_, N::Sub) if b.arg(0) == a => b.arg(1),
         (N::Add, _) if let Some((_, other)) = a.either().into_iter().find(|&(x, _)| x == b) => other,
@@ -181,7 +218,12 @@ fn subtract(v: V) -> Option<V> {
         (N::Add, _) if a.single() && a.arg(1).is_const() => a.arg(0).minus(b).plus(a.arg(1)),
         (_, N::Add) if b.single() && b.arg(1).is_const() => a.minus(b.arg(0)).minus(b.arg(1)),
         (N::Sub, _) if a.single() && a.arg(0).is_const() => a.arg(0).minus(a.arg(1).plus(b)),
-        (_, N::Xor) if b.single() && let Some(x) = b.as_not() => a.plus(x).plus(1),
+        (_, N::Xor)
+            if b.single()
+                && let Some(x) = b.as_not() =>
+        {
+            a.plus(x).plus(1)
+        }
         (_, N::Zext) if b.arg(0).ty() == I1 && !is_late(v) => a.plus(b.arg(0).sext(v.ty())),
         (N::SubCarry, _) if a.arg(1).is(0) && a.single() => v.dag.get(N::SubCarry, I32, &[a.arg(0), b, a.arg(2)]),
         _ => return select::absorb(v).or_else(|| carry_from_flag(v, a, b)),
@@ -196,11 +238,16 @@ fn multiply(v: V) -> Option<V> {
             _ if k.is_power_of_two() => return Some(a.shl(k.ilog2())),
             _ if negated.is_power_of_two() => return Some(a.shl(negated.ilog2()).neg()),
             _ if let Some((x, by)) = a.with_k(N::Shl) => return Some(x.times(k << by)),
-            _ if let Some((x, c)) = a.with_k(N::Add).filter(|_| a.single()) => return Some(x.times(b).plus(c.wrapping_mul(k))),
+            _ if let Some((x, c)) = a.with_k(N::Add).filter(|_| a.single()) => {
+                return Some(x.times(b).plus(c.wrapping_mul(k)));
+            }
             _ => {}
         }
     }
-    let shifted = v.either().into_iter().find_map(|(x, y)| x.with_k(N::Shl).filter(|_| x.single()).map(|(x, by)| x.times(y).shl(by as u32)));
+    let shifted = v
+        .either()
+        .into_iter()
+        .find_map(|(x, y)| x.with_k(N::Shl).filter(|_| x.single()).map(|(x, by)| x.times(y).shl(by as u32)));
     shifted.or_else(|| reassociate(v)).or_else(|| select::absorb(v)).or_else(|| multiply_24(v))
 }
 
@@ -209,7 +256,8 @@ fn multiply_24(v: V) -> Option<V> {
     if !v.divergent() || ty.is_vector() {
         return None;
     }
-    let is_increment = |x: V| x.by(N::Add, 1).is_some() && (x.single() || x.users().iter().all(|user| user.op() == N::Mul));
+    let is_increment =
+        |x: V| x.by(N::Add, 1).is_some() && (x.single() || x.users().iter().all(|user| user.op() == N::Mul));
     if let Some((sum, y)) = v.either().into_iter().find(|&(x, _)| is_increment(x)) {
         return Some(y.times(sum.arg(0)).plus(y));
     }
@@ -219,7 +267,9 @@ fn multiply_24(v: V) -> Option<V> {
     let [a, b] = [0, 1].map(|at| v.arg(at).as1(N::AnyExt).unwrap_or(v.arg(at)));
     let (extension, low, high) = match () {
         _ if a.active_bits() <= 24 && b.active_bits() <= 24 => (N::Zext, N::MulU24, N::MulHiU24),
-        _ if [a, b].iter().all(|x| x.ty().bits >= 24 && x.significant_bits() <= 24) => (N::Sext, N::MulI24, N::MulHiI24),
+        _ if [a, b].iter().all(|x| x.ty().bits >= 24 && x.significant_bits() <= 24) => {
+            (N::Sext, N::MulI24, N::MulHiI24)
+        }
         _ => return None,
     };
     let (a, b) = (a.resize(extension, I32), b.resize(extension, I32));
@@ -245,7 +295,9 @@ fn with_carry(v: V) -> Option<V> {
         2 if !is_carry_read => return Some(a.bin(plain, b)),
         2 if b.is(0) => (a, v.dag.bool(false)),
         3 if v.arg(2).is(0) => (a.bin(flagged, b), a.bin(flagged, b).carry()),
-        3 if b.is(0) && a.op() == plain && !is_carry_read => return Some(v.rebuilt(I32, &[a.arg(0), a.arg(1), v.arg(2)])),
+        3 if b.is(0) && a.op() == plain && !is_carry_read => {
+            return Some(v.rebuilt(I32, &[a.arg(0), a.arg(1), v.arg(2)]));
+        }
         _ => return None,
     };
     replace_carry(v, carry);

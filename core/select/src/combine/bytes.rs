@@ -9,17 +9,25 @@ pub fn converted(v: V) -> Option<V> {
     let N::ByteToFloat(byte) = v.op() else {
         return match () {
             _ if !x.ty().is_word() => None,
-            _ if let Some(flag) = x.as1(N::Zext).filter(|flag| flag.ty() == I1) => Some(flag.select(v.like_float(1.0), 0.0)),
+            _ if let Some(flag) = x.as1(N::Zext).filter(|flag| flag.ty() == I1) => {
+                Some(flag.select(v.like_float(1.0), 0.0))
+            }
             _ if x.ty() == I32 && is_late(v) && ty == F32 && x.active_bits() <= 8 => Some(x.to(N::ByteToFloat(0), F32)),
             _ => None,
         };
     };
     let shifted = x.as1(N::Zext).unwrap_or(x);
     let start = 8 * i64::from(byte);
-    let moved = shifted.with_k(N::Srl).map(|(whole, by)| (whole, start + by as i64)).or(shifted.with_k(N::Shl).map(|(whole, by)| (whole, start - by as i64)));
+    let moved = shifted
+        .with_k(N::Srl)
+        .map(|(whole, by)| (whole, start + by as i64))
+        .or(shifted.with_k(N::Shl).map(|(whole, by)| (whole, start - by as i64)));
     match moved.filter(|&(whole, start)| (0..whole.ty().width().min(32).into()).contains(&start) && start % 8 == 0) {
         Some((whole, start)) => Some(whole.zext(I32).to(N::ByteToFloat(start as u8 / 8), F32)),
-        None => x.k().map(|k| v.like_float((k >> start & 255) as f64)).or_else(|| Some(v.with_arg(0, demanded::narrowed(x, 255 << start, 1)?))),
+        None => x
+            .k()
+            .map(|k| v.like_float((k >> start & 255) as f64))
+            .or_else(|| Some(v.with_arg(0, demanded::narrowed(x, 255 << start, 1)?))),
     }
 }
 
@@ -44,9 +52,13 @@ fn origin_of(v: V, byte: u32, depth: u32) -> Option<Origin> {
             _ => None,
         },
         N::Shl => byte.checked_sub(whole_bytes(v.arg(1).k()?)?).map_or(Some(None), |from| within(v.arg(0), from)),
-        N::Srl => Some(byte + whole_bytes(v.arg(1).k()?)?).filter(|&from| from < size).map_or(Some(None), |from| within(v.arg(0), from)),
+        N::Srl => Some(byte + whole_bytes(v.arg(1).k()?)?)
+            .filter(|&from| from < size)
+            .map_or(Some(None), |from| within(v.arg(0), from)),
         N::Zext if byte >= v.arg(0).ty().bytes() => Some(None),
-        N::Zext | N::AnyExt | N::Trunc if byte < v.arg(0).ty().size() / 8 && v.arg(0).ty().bits <= 32 => within(v.arg(0), byte),
+        N::Zext | N::AnyExt | N::Trunc if byte < v.arg(0).ty().size() / 8 && v.arg(0).ty().bits <= 32 => {
+            within(v.arg(0), byte)
+        }
         N::Perm => match v.arg(2).k()? as u32 >> (8 * byte) & 255 {
             12 => Some(None),
             from => (from < 8).then(|| Some((v.arg(usize::from(from < 4)), from % 4))),
@@ -59,13 +71,20 @@ fn origin_of(v: V, byte: u32, depth: u32) -> Option<Origin> {
 
 /// An `or` that takes each byte from one of two dwords.
 pub fn permuted(v: V) -> Option<V> {
-    if v.op() != N::Or || v.ty() != I32 || !v.divergent() || !is_typed(v) || !v.env().has_op(op::V_PERM_B32) || !v.args().iter().all(|arg| arg.single()) {
+    if v.op() != N::Or
+        || v.ty() != I32
+        || !v.divergent()
+        || !is_typed(v)
+        || !v.env().has_op(op::V_PERM_B32)
+        || !v.args().iter().all(|arg| arg.single())
+    {
         return None;
     }
     let origins: Vec<(V, u32)> = (0..4).map(|byte| origin_of(v, byte, 0)?).collect::<Option<_>>()?;
     let (first, second) = (origins[0].0, origins.iter().map(|origin| origin.0).find(|&source| source != origins[0].0));
     let selector = origins.iter().rev().try_fold(0, |selector, &(source, byte)| {
-        (source == first || Some(source) == second).then(|| selector << 8 | (byte + if source == first { 4 } else { 0 }))
+        (source == first || Some(source) == second)
+            .then(|| selector << 8 | (byte + if source == first { 4 } else { 0 }))
     })?;
     let is_whole_half = |half: u32| half & 1 == 0 && half >> 8 == (half & 255) + 1;
     let sources = [first, second.unwrap_or(first)];
@@ -73,8 +92,13 @@ pub fn permuted(v: V) -> Option<V> {
         return Some(first.cast(I32));
     }
     let are_halves = is_whole_half(selector & 0xffff) && is_whole_half(selector >> 16);
-    let is_plain = v.args().iter().all(|arg| matches!(arg.op(), N::And | N::Shl | N::Srl) && sources.contains(&arg.arg(0)) && arg.arg(0).ty() == I32);
-    let keeps_sdwa = are_halves && (!is_plain || sources.iter().any(|source| source.ty().size() == 16) || v.args().iter().any(|arg| arg.op() == N::Shl));
+    let is_plain = v.args().iter().all(|arg| {
+        matches!(arg.op(), N::And | N::Shl | N::Srl) && sources.contains(&arg.arg(0)) && arg.arg(0).ty() == I32
+    });
+    let keeps_sdwa = are_halves
+        && (!is_plain
+            || sources.iter().any(|source| source.ty().size() == 16)
+            || v.args().iter().any(|arg| arg.op() == N::Shl));
     if keeps_sdwa || sources.iter().any(|source| source.ty().size() > 32) {
         return None;
     }

@@ -29,10 +29,16 @@ fn truncate(v: V) -> Option<V> {
         _ if let Some(load) = memory::narrowed_load(x, ty.width(), N::AnyExt, ty) => load,
         N::Select if narrows && ty.bits >= 32 => x.arg(0).select(x.arg(1).any(ty), x.arg(2).any(ty)),
         N::Shl if narrows && x.arg(1).known().max() < ty.width().into() => x.arg(0).any(ty).shl(x.arg(1)),
-        N::Add | N::Sub | N::Mul | N::And | N::Or | N::Xor if narrows && !is_late(v) && x.args().iter().any(|arg| arg.is_const()) => {
+        N::Add | N::Sub | N::Mul | N::And | N::Or | N::Xor
+            if narrows && !is_late(v) && x.args().iter().any(|arg| arg.is_const()) =>
+        {
             x.arg(0).any(ty).bin(x.op(), x.arg(1).any(ty))
         }
-        N::Shl | N::Srl | N::Sra if ty.bits < 32 && x.ty() == I64 && x.arg(1).known().max() <= u64::from(if x.op() == N::Shl { 31 } else { 32 - ty.width() }) => {
+        N::Shl | N::Srl | N::Sra
+            if ty.bits < 32
+                && x.ty() == I64
+                && x.arg(1).known().max() <= u64::from(if x.op() == N::Shl { 31 } else { 32 - ty.width() }) =>
+        {
             x.arg(0).any(I32).bin(x.op(), x.arg(1)).any(ty)
         }
         N::Bitcast if ty == I32 && x.arg(0).ty() == V2I32 => x.arg(0).lane(0),
@@ -57,7 +63,12 @@ fn extend(op: N, x: V, ty: Ty) -> Option<V> {
             false if ty == I64 && from == I32 => return None,
             false => x.arg(0).any(ty).un(N::SextInReg(from.bits as u8)),
         },
-        (N::Zext | N::AnyExt, N::And) if ty.bits <= 32 && from != I1 && let Some((whole, mask)) = x.with_k(N::And).and_then(|(low, mask)| Some((low.as1(N::Trunc)?, mask))) => {
+        (N::Zext | N::AnyExt, N::And)
+            if ty.bits <= 32
+                && from != I1
+                && let Some((whole, mask)) =
+                    x.with_k(N::And).and_then(|(low, mask)| Some((low.as1(N::Trunc)?, mask))) =>
+        {
             whole.any(ty).and(mask)
         }
         (N::Sext, _) if from != I1 && x.non_negative() => x.zext(ty),
@@ -80,7 +91,11 @@ fn extend_in_place(v: V, bits: u32) -> Option<V> {
         N::AnyExt | N::Zext | N::Sext if x.arg(0).ty().width() == bits => x.arg(0).sext(ty),
         _ if x.known().zero >> (bits - 1) & 1 != 0 => x.and(low_bits(bits)),
         _ if let Some(load) = memory::narrowed_load(x, bits, N::Sext, ty) => load,
-        N::Srl if let Some((whole, by)) = x.with_k(N::Srl).filter(|&(whole, by)| by as u32 + bits <= ty.width() && whole.significant_bits() <= by as u32 + bits) => {
+        N::Srl
+            if let Some((whole, by)) = x.with_k(N::Srl).filter(|&(whole, by)| {
+                by as u32 + bits <= ty.width() && whole.significant_bits() <= by as u32 + bits
+            }) =>
+        {
             whole.sra(by as u32)
         }
         N::Buffer(_) if x.single() => return memory::signed_buffer_load(x, bits),
@@ -95,7 +110,13 @@ pub fn promote_uniform(v: V) -> Option<V> {
         N::Sra | N::SMin | N::SMax => N::Sext,
         N::Srl | N::UMin | N::UMax => N::Zext,
         N::Add | N::Sub | N::And | N::Or | N::Xor | N::Shl | N::Mul | N::Select => N::AnyExt,
-        N::Cmp(cc) => if cc.is_u() || cc.is_equality() { N::Zext } else { N::Sext },
+        N::Cmp(cc) => {
+            if cc.is_u() || cc.is_equality() {
+                N::Zext
+            } else {
+                N::Sext
+            }
+        }
         _ => return None,
     };
     if v.divergent() || !is_late(v) || v.arg(1).ty() != I16 || v.arg(usize::from(op == N::Select)).ty() != I16 {

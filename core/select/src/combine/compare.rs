@@ -13,10 +13,18 @@ fn class<'d>(x: V<'d>, mask: u64) -> V<'d> {
 
 pub fn simplify(v: V) -> Option<V> {
     match v.op() {
-        N::Ballot => v.arg(0).as_cmp().filter(|_| v.arg(0).arg(0).ty() != I1 && v.arg(0).arg(0).ty().bits >= 32).map(|(cc, a, b)| v.dag.get(N::CmpMask(cc), v.ty(), &[a, b])),
+        N::Ballot => v
+            .arg(0)
+            .as_cmp()
+            .filter(|_| v.arg(0).arg(0).ty() != I1 && v.arg(0).arg(0).ty().bits >= 32)
+            .map(|(cc, a, b)| v.dag.get(N::CmpMask(cc), v.ty(), &[a, b])),
         N::Cmp(cc) if v.ty() == I1 && v.arg(0).ty().is_word() => of_integers(cc, v.arg(0), v.arg(1)),
         N::Cmp(cc) if v.ty() == I1 && !v.arg(0).ty().is_int() => of_floats(cc, v.arg(0), v.arg(1)),
-        N::Class if v.ty() == I1 => v.arg(1).k().filter(|&mask| mask & 0x3ff == 0 || mask & 0x3ff == 0x3ff).map(|mask| v.dag.bool(mask & 1 != 0)),
+        N::Class if v.ty() == I1 => v
+            .arg(1)
+            .k()
+            .filter(|&mask| mask & 0x3ff == 0 || mask & 0x3ff == 0x3ff)
+            .map(|mask| v.dag.bool(mask & 1 != 0)),
         _ => None,
     }
 }
@@ -87,7 +95,11 @@ fn with_constant(cc: Cc, a: V, k: u64) -> Option<V> {
         Cc::GT if k == most - 1 => a.cmp(Cc::EQ, most),
         _ if cc == Cc::UGT && k == ty.sign_bit() - 1 => a.cmp(Cc::LT, 0),
         _ if cc == Cc::ULT && k == ty.sign_bit() => a.cmp(Cc::GT, u64::MAX),
-        _ if cc.is_u() && let Some(x) = a.as1(N::Zext).filter(|x| gains_by_narrowing(a, x.ty()) && k <= x.ty().mask()) => x.cmp(cc, k),
+        _ if cc.is_u()
+            && let Some(x) = a.as1(N::Zext).filter(|x| gains_by_narrowing(a, x.ty()) && k <= x.ty().mask()) =>
+        {
+            x.cmp(cc, k)
+        }
         _ => return None,
     })
 }
@@ -98,8 +110,18 @@ fn equality(cc: Cc, a: V, k: u64) -> Option<V> {
         _ if k & known.zero != 0 || !k & known.one != 0 => a.dag.bool(cc == Cc::NE),
         N::Zext if a.single() && gains_by_narrowing(a, a.arg(0).ty()) => a.arg(0).cmp(cc, k),
         N::Xor | N::Sub if k == 0 && a.single() => a.arg(0).cmp(cc, a.arg(1)),
-        N::Xor if a.single() && let Some(c) = a.arg(1).k() => a.arg(0).cmp(cc, k ^ c),
-        N::Add if a.single() && let Some(c) = a.arg(1).k() => a.arg(0).cmp(cc, k.wrapping_sub(c)),
+        N::Xor
+            if a.single()
+                && let Some(c) = a.arg(1).k() =>
+        {
+            a.arg(0).cmp(cc, k ^ c)
+        }
+        N::Add
+            if a.single()
+                && let Some(c) = a.arg(1).k() =>
+        {
+            a.arg(0).cmp(cc, k.wrapping_sub(c))
+        }
         N::And if k.is_power_of_two() && k != 1 && a.arg(1).is(k) => a.cmp(cc.inverse(true), 0),
         N::And if k == 0 && cc == Cc::NE && a.arg(1).is(1) && !is_late(a) => a.arg(0).any(I1),
         N::Ctpop if k == 0 => a.arg(0).cmp(cc, 0),
@@ -135,7 +157,10 @@ pub fn of_two(v: V) -> Option<V> {
     if a.ty() != c.ty() || a.ty().bits > 64 {
         return None;
     }
-    if (a, b) == (c, d) && (is_int && (cc.is_u() == other.is_u() || cc.is_equality() || other.is_equality()) || !is_int && (cc.0 | other.0) & Cc::NO_NAN == 0) {
+    if (a, b) == (c, d)
+        && (is_int && (cc.is_u() == other.is_u() || cc.is_equality() || other.is_equality())
+            || !is_int && (cc.0 | other.0) & Cc::NO_NAN == 0)
+    {
         let both = Cc(joined(cc.0.into(), other.0.into()) as u8 | if is_int { (cc.0 | other.0) & 8 } else { 0 });
         return Some(a.cmp(if is_int && both.relation().is_equality() { both.relation() } else { both }, b));
     }
@@ -147,10 +172,19 @@ pub fn of_two(v: V) -> Option<V> {
         (Cc::GT, true) if b.is_ones() => Some(a.or(c).cmp(cc, b)),
         (Cc::EQ, true) | (Cc::NE | Cc::GT, false) if b.is_ones() => Some(a.and(c).cmp(cc, b)),
         (Cc::LT, true) if b.is(0) => Some(a.and(c).cmp(cc, b)),
-        _ if cc.is_equality() || !first.single() || !second.single() || !(a.ty() == I32 || a.ty() == I16 && v.env().has16) => None,
+        _ if cc.is_equality()
+            || !first.single()
+            || !second.single()
+            || !(a.ty() == I32 || a.ty() == I16 && v.env().has16) =>
+        {
+            None
+        }
         _ => {
             let takes_least = (cc.0 & Cc::LT.0 != 0) != is_and;
-            Some(a.bin([[N::SMax, N::SMin], [N::UMax, N::UMin]][usize::from(cc.is_u())][usize::from(takes_least)], c).cmp(cc, b))
+            Some(
+                a.bin([[N::SMax, N::SMin], [N::UMax, N::UMin]][usize::from(cc.is_u())][usize::from(takes_least)], c)
+                    .cmp(cc, b),
+            )
         }
     }
 }

@@ -6,7 +6,25 @@ const MAX_DEPTH: u32 = 6;
 
 pub fn simplify(v: V) -> Option<V> {
     use N::*;
-    let applies = matches!(v.op(), And | Or | Xor | Shl | Srl | Sra | Add | Sub | Mul | Trunc | Zext | Sext | SextInReg(_) | SMin | SMax | UMin | UMax);
+    let applies = matches!(
+        v.op(),
+        And | Or
+            | Xor
+            | Shl
+            | Srl
+            | Sra
+            | Add
+            | Sub
+            | Mul
+            | Trunc
+            | Zext
+            | Sext
+            | SextInReg(_)
+            | SMin
+            | SMax
+            | UMin
+            | UMax
+    );
     (applies && v.ty().is_word() && v.ty() != I1).then(|| narrowed(v, v.ty().mask(), 0)).flatten()
 }
 
@@ -22,7 +40,9 @@ pub fn narrowed(v: V, demanded: u64, depth: u32) -> Option<V> {
         return None;
     }
     let is_shared = depth > 0 && !v.single();
-    let simpler = || bypassed(v, demanded).or_else(|| if is_shared { None } else { v.in_place(|| rebuilt(v, demanded, depth + 1)) });
+    let simpler = || {
+        bypassed(v, demanded).or_else(|| if is_shared { None } else { v.in_place(|| rebuilt(v, demanded, depth + 1)) })
+    };
     let known = v.known_at(depth);
     if (known.zero | known.one) & demanded == demanded && !v.is_load() { Some(v.like(known.one)) } else { simpler() }
 }
@@ -36,7 +56,9 @@ fn bypassed(v: V, demanded: u64) -> Option<V> {
         (_, known) => low_bits(64 - demanded.leading_zeros()) & !known.zero == 0,
     };
     match v.op() {
-        N::And | N::Or | N::Xor | N::Add => v.either().into_iter().find(|&(x, other)| changes_nothing(x, other)).map(|(x, _)| x),
+        N::And | N::Or | N::Xor | N::Add => {
+            v.either().into_iter().find(|&(x, other)| changes_nothing(x, other)).map(|(x, _)| x)
+        }
         N::SextInReg(bits) => (demanded >> bits == 0).then(|| v.arg(0)),
         N::Sra => (demanded == v.ty().sign_bit()).then(|| v.arg(0)),
         _ => None,
@@ -51,19 +73,35 @@ fn rebuilt(v: V, demanded: u64, depth: u32) -> Option<V> {
         Some(v.with_arg(at, new))
     };
     let up_to_top = low_bits(64 - demanded.leading_zeros());
-    let in_32_bits = || (ty == I64 && demanded >> 32 == 0).then(|| x.any(I32).bin(op, if op == N::Shl { v.arg(1) } else { v.arg(1).any(I32) }).any(ty));
+    let in_32_bits = || {
+        (ty == I64 && demanded >> 32 == 0)
+            .then(|| x.any(I32).bin(op, if op == N::Shl { v.arg(1) } else { v.arg(1).any(I32) }).any(ty))
+    };
     let trimmed = |k: u64| (k & !demanded != 0).then(|| x.bin(op, k & demanded));
     let amount = || v.arg(1).k().map(|by| by as u32);
     match op {
         N::And => {
             let second = v.arg(1).known_at(depth);
-            let shrunk = || v.arg(1).k().and_then(|k| (k & !(demanded & !x.known_at(depth).zero) != 0).then(|| x.and(k & demanded & !x.known_at(depth).zero)));
+            let shrunk = || {
+                v.arg(1).k().and_then(|k| {
+                    (k & !(demanded & !x.known_at(depth).zero) != 0)
+                        .then(|| x.and(k & demanded & !x.known_at(depth).zero))
+                })
+            };
             by_arg(0, demanded & !second.zero).or_else(shrunk).or_else(|| by_arg(1, demanded)).or_else(in_32_bits)
         }
-        N::Or => by_arg(1, demanded).or_else(|| by_arg(0, demanded & !v.arg(1).known_at(depth).one)).or_else(|| trimmed(v.arg(1).k()?)).or_else(in_32_bits),
+        N::Or => by_arg(1, demanded)
+            .or_else(|| by_arg(0, demanded & !v.arg(1).known_at(depth).one))
+            .or_else(|| trimmed(v.arg(1).k()?))
+            .or_else(in_32_bits),
         N::Xor => match v.arg(1).k() {
             Some(k) if k & demanded == demanded && !v.arg(1).is_ones() => Some(x.not()),
-            Some(k) if k & demanded != demanded && let Some(trimmed) = trimmed(k) => Some(trimmed),
+            Some(k)
+                if k & demanded != demanded
+                    && let Some(trimmed) = trimmed(k) =>
+            {
+                Some(trimmed)
+            }
             _ if demanded & !x.known_at(depth).zero & !v.arg(1).known_at(depth).zero == 0 => Some(x.or(v.arg(1))),
             _ => by_arg(1, demanded).or_else(|| by_arg(0, demanded)).or_else(in_32_bits),
         },
@@ -78,8 +116,12 @@ fn rebuilt(v: V, demanded: u64, depth: u32) -> Option<V> {
         N::Srl => {
             let by = amount()?;
             match x.with_k(N::Shl).filter(|_| demanded >> (ty.width() - by) == 0) {
-                Some((inner, back)) => Some(if by >= back as u32 { inner.srl(by - back as u32) } else { inner.shl(back as u32 - by) }),
-                None if ty == I64 && by < 32 && (demanded << by & !x.known_at(depth).zero) >> 32 == 0 => Some(x.any(I32).srl(by).zext(ty)),
+                Some((inner, back)) => {
+                    Some(if by >= back as u32 { inner.srl(by - back as u32) } else { inner.shl(back as u32 - by) })
+                }
+                None if ty == I64 && by < 32 && (demanded << by & !x.known_at(depth).zero) >> 32 == 0 => {
+                    Some(x.any(I32).srl(by).zext(ty))
+                }
                 None => by_arg(0, demanded << by),
             }
         }
@@ -88,7 +130,13 @@ fn rebuilt(v: V, demanded: u64, depth: u32) -> Option<V> {
             by => by_arg(0, demanded << by | ty.sign_bit()),
         },
         N::Trunc => match x.with_k(N::Srl).map(|(whole, by)| (whole, by as u32)) {
-            Some((whole, by)) if x.single() && by < ty.width() && demanded >> (ty.width() - by) == 0 && gains_by_narrowing(x, ty) && ty.bits >= 16 => {
+            Some((whole, by))
+                if x.single()
+                    && by < ty.width()
+                    && demanded >> (ty.width() - by) == 0
+                    && gains_by_narrowing(x, ty)
+                    && ty.bits >= 16 =>
+            {
                 Some(whole.any(ty).srl(by))
             }
             _ => by_arg(0, demanded),

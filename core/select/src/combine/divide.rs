@@ -4,15 +4,22 @@ use super::*;
 
 pub fn simplify(v: V) -> Option<V> {
     let (op, (a, b), ty) = (v.op(), v.two(), v.ty());
-    let (quotient, is_remainder) = (if matches!(op, N::UDiv | N::URem) { N::UDiv } else { N::SDiv }, matches!(op, N::URem | N::SRem));
+    let (quotient, is_remainder) =
+        (if matches!(op, N::UDiv | N::URem) { N::UDiv } else { N::SDiv }, matches!(op, N::URem | N::SRem));
     if ty.bits > 64 {
         return None;
     }
     if quotient == N::SDiv && a.non_negative() && b.non_negative() {
         return Some(a.bin(if is_remainder { N::URem } else { N::UDiv }, b));
     }
-    if let Some((power, by)) = b.as2(N::Shl).filter(|(power, _)| quotient == N::UDiv && power.splat().is_some_and(u64::is_power_of_two)) {
-        return Some(if is_remainder { a.and(b.plus(u64::MAX)) } else { a.srl(by.plus(u64::from(power.splat()?.ilog2()))) });
+    if let Some((power, by)) =
+        b.as2(N::Shl).filter(|(power, _)| quotient == N::UDiv && power.splat().is_some_and(u64::is_power_of_two))
+    {
+        return Some(if is_remainder {
+            a.and(b.plus(u64::MAX))
+        } else {
+            a.srl(by.plus(u64::from(power.splat()?.ilog2())))
+        });
     }
     let k = b.splat().filter(|&k| k != 0)?;
     if op == N::URem && k.is_power_of_two() {
@@ -26,11 +33,13 @@ pub fn simplify(v: V) -> Option<V> {
 fn reciprocal(divisor: u64, width: u32, bits: u32) -> (u128, u32) {
     let (divisor, largest) = (u128::from(divisor), (1u128 << bits) - 1);
     let worst = largest - (largest + 1) % divisor;
-    (0..=width).find_map(|shift| {
-        let below = u128::MAX >> (128 - width - shift);
-        let excess = divisor - 1 - below % divisor;
-        (worst * excess <= below).then(|| (below / divisor + 1, shift))
-    }).unwrap_or((0, 0))
+    (0..=width)
+        .find_map(|shift| {
+            let below = u128::MAX >> (128 - width - shift);
+            let excess = divisor - 1 - below % divisor;
+            (worst * excess <= below).then(|| (below / divisor + 1, shift))
+        })
+        .unwrap_or((0, 0))
 }
 
 fn unsigned(a: V, k: u64) -> V {
@@ -61,7 +70,9 @@ fn signed(a: V, k: i64, is_exact: bool) -> V {
     }
     let limit = (1u128 << (width - 1)) + u128::from(k < 0);
     let (divisor, worst) = (u128::from(size), limit - 1 - limit % u128::from(size));
-    let shift = (0..width).find(|shift| 1 << (width + shift) > worst * (divisor - (1 << (width + shift)) % divisor)).unwrap_or(width - 1);
+    let shift = (0..width)
+        .find(|shift| 1 << (width + shift) > worst * (divisor - (1 << (width + shift)) % divisor))
+        .unwrap_or(width - 1);
     let magnitude = ((1u128 << (width + shift)) / divisor + 1) as u64;
     let multiplier = if k < 0 { magnitude.wrapping_neg() } else { magnitude };
     let high = a.bin(N::MulHiS, multiplier);

@@ -12,8 +12,16 @@ pub fn simplify(v: V) -> Option<V> {
         N::Or => or(v),
         _ => xor(v),
     };
-    let generic = own.or_else(|| compare::of_two(v)).or_else(|| reassociate(v)).or_else(|| select::absorb(v)).or_else(|| same_hands(v));
-    generic.or_else(|| demanded::simplify(v)).or_else(|| split_constant(v)).or_else(|| bytes::permuted(v)).or_else(|| group_uniform(v).filter(|_| v.op() == N::Xor))
+    let generic = own
+        .or_else(|| compare::of_two(v))
+        .or_else(|| reassociate(v))
+        .or_else(|| select::absorb(v))
+        .or_else(|| same_hands(v));
+    generic
+        .or_else(|| demanded::simplify(v))
+        .or_else(|| split_constant(v))
+        .or_else(|| bytes::permuted(v))
+        .or_else(|| group_uniform(v).filter(|_| v.op() == N::Xor))
 }
 
 /// The same cast or shift on both sides is done once, afterwards.
@@ -25,10 +33,15 @@ fn same_hands(v: V) -> Option<V> {
     let (x, y) = (a.arg(0), b.arg(0));
     match a.op() {
         _ if x.ty() != y.ty() => None,
-        N::Zext | N::Sext | N::AnyExt if (a.single() || b.single()) && (x.ty() == I1 || x.ty().bits >= 32 || v.divergent() || !is_typed(v)) => {
+        N::Zext | N::Sext | N::AnyExt
+            if (a.single() || b.single()) && (x.ty() == I1 || x.ty().bits >= 32 || v.divergent() || !is_typed(v)) =>
+        {
             Some(x.bin(op, y).to(a.op(), v.ty()))
         }
-        N::Shl | N::Srl | N::Sra | N::And if a.arg(1) == b.arg(1) && a.single() && b.single() => Some(x.bin(op, y).bin(a.op(), a.arg(1))),
+        N::Trunc if v.ty() == I1 && (a.single() || b.single()) && x.ty().is_word() => Some(x.bin(op, y).any(I1)),
+        N::Shl | N::Srl | N::Sra | N::And if a.arg(1) == b.arg(1) && a.single() && b.single() => {
+            Some(x.bin(op, y).bin(a.op(), a.arg(1)))
+        }
         N::Bswap if a.single() && b.single() => Some(x.bin(op, y).un(N::Bswap)),
         _ => None,
     }
@@ -38,7 +51,8 @@ fn same_hands(v: V) -> Option<V> {
 fn split_constant(v: V) -> Option<V> {
     let (op, x, k) = (v.op(), v.arg(0), v.arg(1).k().filter(|_| v.ty() == I64 && is_typed(v))?);
     let vanishes = |half: u64| half == 0 || half == 0xffff_ffff && op != N::Xor;
-    let is_split = vanishes(k & 0xffff_ffff) || vanishes(k >> 32) || v.arg(1).single() && !v.arg(1).is_inline_constant();
+    let is_split =
+        vanishes(k & 0xffff_ffff) || vanishes(k >> 32) || v.arg(1).single() && !v.arg(1).is_inline_constant();
     is_split.then(|| x.dword(0).bin(op, k).pair(x.dword(1).bin(op, k >> 32)))
 }
 
@@ -46,15 +60,35 @@ fn and(v: V) -> Option<V> {
     let ((a, b), ty) = (v.two(), v.ty());
     if let Some(mask) = b.k() {
         match a.op() {
-            N::AnyExt if mask | !a.arg(0).ty().mask() == u64::MAX && mask & !a.arg(0).ty().mask() == 0 && a.arg(0).op() != N::Trunc => return Some(a.arg(0).zext(ty)),
+            N::AnyExt
+                if mask | !a.arg(0).ty().mask() == u64::MAX
+                    && mask & !a.arg(0).ty().mask() == 0
+                    && a.arg(0).op() != N::Trunc =>
+            {
+                return Some(a.arg(0).zext(ty));
+            }
             N::Or if a.arg(1).k().is_some_and(|set| set & mask == mask) => return Some(b),
-            N::Srl if ty == I32 && v.env().has(wavelens_isa::Feature::Sdwa) && is_typed(v) && let Some(by) = a.arg(1).k() => {
+            N::Srl
+                if ty == I32
+                    && v.env().has(wavelens_isa::Feature::Sdwa)
+                    && is_typed(v)
+                    && let Some(by) = a.arg(1).k() =>
+            {
                 let (width, start) = (mask.count_ones(), mask.trailing_zeros());
-                if matches!(width, 8 | 16) && start > 0 && is_low_mask(mask >> start) && (by as u32 + start).is_multiple_of(width) && by as u32 + start < 32 {
+                if matches!(width, 8 | 16)
+                    && start > 0
+                    && is_low_mask(mask >> start)
+                    && (by as u32 + start).is_multiple_of(width)
+                    && by as u32 + start < 32
+                {
                     return Some(a.arg(0).tern(N::BfeU, by + u64::from(start), u64::from(width)).shl(start));
                 }
             }
-            _ if is_low_mask(mask) && let Some(load) = memory::narrowed_load(a, mask.count_ones(), N::Zext, ty) => return Some(load),
+            _ if is_low_mask(mask)
+                && let Some(load) = memory::narrowed_load(a, mask.count_ones(), N::Zext, ty) =>
+            {
+                return Some(load);
+            }
             _ => {}
         }
     }
@@ -81,7 +115,9 @@ fn or(v: V) -> Option<V> {
     }
     v.either().into_iter().find_map(|(x, y)| match x.op() {
         N::And if x.args().contains(&y) => Some(y),
-        N::And if let Some((other, _)) = x.either().into_iter().find(|(_, not)| not.as_not() == Some(y)) => Some(other.or(y)),
+        N::And if let Some((other, _)) = x.either().into_iter().find(|(_, not)| not.as_not() == Some(y)) => {
+            Some(other.or(y))
+        }
         N::Zext if ty == I64 && x.arg(0).ty() == I32 && is_late(v) => Some(y.dword(0).or(x.arg(0)).pair(y.dword(1))),
         _ => funnel(x, y),
     })
@@ -92,9 +128,13 @@ fn funnel<'d>(left: V<'d>, right: V<'d>) -> Option<V<'d>> {
     let ((high, up), (low, down)) = (left.as2(N::Shl).filter(|_| left.ty() == I32)?, right.as2(N::Srl)?);
     let unmasked = |amount: V<'d>| amount.by(N::And, 31).filter(|_| high == low).unwrap_or(amount);
     let completes = |a: V<'d>, b: V<'d>| {
-        unmasked(a).as2(N::Sub).is_some_and(|(width, x)| unmasked(x) == unmasked(b) && (width.is(32) || width.is(0) && unmasked(a) != a))
+        unmasked(a)
+            .as2(N::Sub)
+            .is_some_and(|(width, x)| unmasked(x) == unmasked(b) && (width.is(32) || width.is(0) && unmasked(a) != a))
     };
-    let is_funnel = up.k().zip(down.k()).is_some_and(|(up, down)| up + down == 32) || completes(up, down) || completes(down, up) && high == low;
+    let is_funnel = up.k().zip(down.k()).is_some_and(|(up, down)| up + down == 32)
+        || completes(up, down)
+        || completes(down, up) && high == low;
     (is_funnel && (left.divergent() || right.divergent())).then(|| high.tern(N::Fshr, low, down))
 }
 
@@ -115,14 +155,22 @@ fn xor(v: V) -> Option<V> {
     if let Some(test) = a.as1(N::Zext).filter(|test| b.is(1) && a.single() && test.as_cmp().is_some()) {
         return Some(test.not().zext(ty));
     }
-    if ty == I32 && b.is(1 << 31) && let Some((condition, x, y)) = a.as3(N::Select) {
+    if ty == I32
+        && b.is(1 << 31)
+        && let Some((condition, x, y)) = a.as3(N::Select)
+    {
         return Some(condition.select(x.cast(F32).fneg(), y.cast(F32).fneg()).bits());
     }
     v.either().into_iter().find_map(|(x, y)| match x.op() {
         N::Add if let Some(source) = y.by(N::Sra, u64::from(ty.width() - 1)) => {
             (x.either().contains(&(source, y)) && ty.bits <= 32).then(|| source.un(N::Abs))
         }
-        N::And if x.single() && let Some((other, _)) = x.either().into_iter().find(|&(_, same)| same == y) => Some(other.not().and(y)),
+        N::And
+            if x.single()
+                && let Some((other, _)) = x.either().into_iter().find(|&(_, same)| same == y) =>
+        {
+            Some(other.not().and(y))
+        }
         N::And if x.single() && !v.divergent() && ty.bits >= 32 => x.either().into_iter().find_map(|(both, mask)| {
             both.as2(N::Xor).filter(|_| both.single() && !mask.is_const() && !both.arg(1).is_ones())?;
             both.either().into_iter().find(|&(_, same)| same == y).map(|(set, _)| set.and(mask).or(y.and(mask.not())))

@@ -17,7 +17,9 @@ pub fn simplify(v: V) -> Option<V> {
     let stored = match value.op() {
         _ if value.ty().is_vector() || !is_typed(v) && value.ty().size() != bits => return None,
         N::Trunc if is_typed(v) && value.ty() == I16 && value.arg(0).ty() == I32 && value.single() => value.arg(0),
-        N::Zext | N::Sext | N::AnyExt if value.arg(0).ty().width() >= bits && value.arg(0).ty().bits >= 16 => value.arg(0),
+        N::Zext | N::Sext | N::AnyExt if value.arg(0).ty().width() >= bits && value.arg(0).ty().bits >= 16 => {
+            value.arg(0)
+        }
         N::Const(k) if value.ty() == F16 && v.env().has16 => v.dag.int(I16, k),
         _ if value.ty().width() > bits => demanded::narrowed(value, low_bits(bits), 1)?,
         _ => return None,
@@ -28,8 +30,16 @@ pub fn simplify(v: V) -> Option<V> {
 /// The scalar unit reads whole dwords, which is safe where they are aligned.
 fn widened_scalar_load(v: V, access: Access) -> Option<V> {
     let memory = access.memory;
-    let is_constant = matches!(memory.space, space::CONSTANT | space::CONSTANT_32) || memory.space == space::GLOBAL && memory.has(MemoryFlags::INVARIANT);
-    if !is_constant || v.divergent() || memory.align < 4 || access.bytes >= 4 || !is_late(v) || v.env().generation >= 12 || memory.is_ordered() {
+    let is_constant = matches!(memory.space, space::CONSTANT | space::CONSTANT_32)
+        || memory.space == space::GLOBAL && memory.has(MemoryFlags::INVARIANT);
+    if !is_constant
+        || v.divergent()
+        || memory.align < 4
+        || access.bytes >= 4
+        || !is_late(v)
+        || v.env().generation >= 12
+        || memory.is_ordered()
+    {
         return None;
     }
     let (dword, bits) = (v.reloaded(I32, 0, access.part(0, 4).extended(N::AnyExt)), 8 * access.bytes);
@@ -44,23 +54,40 @@ fn widened_scalar_load(v: V, access: Access) -> Option<V> {
 /// Whether reading only `bytes` of a load is no worse than reading all of it.
 fn gains_by_shrinking(load: V, bytes: u32) -> bool {
     let access = load.access();
-    let is_scalar = access.bytes >= 4 && load.is_uniform_load() && (access.memory.space != space::GLOBAL || access.memory.has(MemoryFlags::INVARIANT));
+    let is_scalar = access.bytes >= 4
+        && load.is_uniform_load()
+        && (access.memory.space != space::GLOBAL || access.memory.has(MemoryFlags::INVARIANT));
     access.is_simple() && (bytes >= 4 || !is_scalar && access.bytes < 4)
 }
 
 /// A load of type `ty` for the low `bits` of `x`, which is a load or a shift of one.
 pub fn narrowed_load(x: V, bits: u32, extension: N, ty: Ty) -> Option<V> {
-    let (load, start) = x.with_k(N::Srl).filter(|_| x.single() || x.ty() == ty && bits + x.arg(1).k().unwrap_or(0) as u32 == ty.width()).unwrap_or((x, 0));
-    if !load.is_load() || !load.ty().is_word() || !matches!(bits, 8 | 16 | 32) || !start.is_multiple_of(8) || !may_make(x, ty) {
+    let (load, start) = x
+        .with_k(N::Srl)
+        .filter(|_| x.single() || x.ty() == ty && bits + x.arg(1).k().unwrap_or(0) as u32 == ty.width())
+        .unwrap_or((x, 0));
+    if !load.is_load()
+        || !load.ty().is_word()
+        || !matches!(bits, 8 | 16 | 32)
+        || !start.is_multiple_of(8)
+        || !may_make(x, ty)
+    {
         return None;
     }
     let (access, at, bytes) = (load.access(), start as u32 / 8, bits / 8);
-    if at == 0 && bytes == access.bytes && bits < ty.width() && ty == load.ty() && (access.extension == N::AnyExt || load.single()) && access.extension != extension {
+    if at == 0
+        && bytes == access.bytes
+        && bits < ty.width()
+        && ty == load.ty()
+        && (access.extension == N::AnyExt || load.single())
+        && access.extension != extension
+    {
         let extended = load.reloaded(ty, 0, access.extended(extension));
         x.dag.replace(load, extended);
         return Some(extended);
     }
-    let shrinks = load.single() && at + bytes <= access.bytes && bytes < access.bytes && gains_by_shrinking(load, bytes);
+    let shrinks =
+        load.single() && at + bytes <= access.bytes && bytes < access.bytes && gains_by_shrinking(load, bytes);
     shrinks.then(|| load.reloaded(ty, at, access.part(at, bytes).extended(extension)))
 }
 
@@ -83,7 +110,8 @@ pub fn extended_load(load: V, extension: N, ty: Ty) -> Option<V> {
 
 pub fn lane_load<'d>(load: V<'d>, at: u32, ty: Ty) -> Option<V<'d>> {
     let access = load.access();
-    (ty.bits >= 32 && access.is_simple()).then(|| load.reloaded(ty, at * ty.bytes(), access.part(at * ty.bytes(), ty.bytes())))
+    (ty.bits >= 32 && access.is_simple())
+        .then(|| load.reloaded(ty, at * ty.bytes(), access.part(at * ty.bytes(), ty.bytes())))
 }
 
 pub fn signed_buffer_load(load: V, bits: u32) -> Option<V> {

@@ -71,7 +71,8 @@ fn on_comparison(v: V) -> Option<V> {
 pub fn absorb(v: V) -> Option<V> {
     (0..2).find_map(|at| {
         let (choice, other) = (v.arg(at), v.arg(1 - at));
-        let (condition, a, b) = choice.as3(N::Select).filter(|(_, a, b)| choice.single() && a.is_const() && b.is_const())?;
+        let (condition, a, b) =
+            choice.as3(N::Select).filter(|(_, a, b)| choice.single() && a.is_const() && b.is_const())?;
         let is_masking = matches!(v.op(), N::And | N::Or) && (a.is(0) && b.is_ones() || a.is_ones() && b.is(0));
         (other.is_const() || is_masking).then(|| condition.select(v.with_arg(at, a), v.with_arg(at, b)))
     })

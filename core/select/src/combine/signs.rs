@@ -10,7 +10,15 @@ fn has_source_modifiers(user: V) -> bool {
             let templates = &user.dag.tables.borrow().templates;
             templates[index as usize].insts.first().is_some_and(|inst| inst.is(wavelens_mir::OpClass::VALU))
         }
-        N::Load(_) | N::Store(_) | N::Atomic(_) | N::Buffer(_) | N::FDiv | N::FRem | N::DivScale | N::Bitcast | N::FirstLane => false,
+        N::Load(_)
+        | N::Store(_)
+        | N::Atomic(_)
+        | N::Buffer(_)
+        | N::FDiv
+        | N::FRem
+        | N::DivScale
+        | N::Bitcast
+        | N::FirstLane => false,
         _ => true,
     }
 }
@@ -19,13 +27,27 @@ fn has_source_modifiers(user: V) -> bool {
 fn users_absorb_signs(v: V, allowed: usize) -> bool {
     let users = v.users();
     let is_long_anyway = |user: &V| user.arity() > 2 && user.op() != N::Select || v.ty() == F64;
-    users.iter().all(|&user| has_source_modifiers(user)) && users.iter().filter(|user| !is_long_anyway(user)).count() <= allowed
+    users.iter().all(|&user| has_source_modifiers(user))
+        && users.iter().filter(|user| !is_long_anyway(user)).count() <= allowed
 }
 
 fn takes_negation(v: V) -> bool {
     use N::*;
-    matches!(v.op(), FAdd | FSub | FMul | Fma | Fmad | Select | Sin | FTrunc | RoundEven | Canonicalize | Rcp | HwSin | Three(super::Three::FMed))
-        || v.op() == Valu(wavelens_isa::op::V_MUL_DX9_ZERO_F32)
+    matches!(
+        v.op(),
+        FAdd | FSub
+            | FMul
+            | Fma
+            | Fmad
+            | Select
+            | Sin
+            | FTrunc
+            | RoundEven
+            | Canonicalize
+            | Rcp
+            | HwSin
+            | Three(super::Three::FMed)
+    ) || v.op() == Valu(wavelens_isa::op::V_MUL_DX9_ZERO_F32)
         || v.op().opposite().is_some()
 }
 
@@ -49,7 +71,9 @@ pub fn simplify(v: V) -> Option<V> {
             (_, sign) => match sign.op() {
                 N::FAbs => Some(x.fabs()),
                 N::CopySign => Some(v.with_arg(1, sign.arg(1))),
-                N::FpExt | N::FpRound if !v.ty().is_vector() && (v.env().has16 || sign.arg(0).ty().bits > 16) => Some(v.with_arg(1, sign.arg(0))),
+                N::FpExt | N::FpRound if !v.ty().is_vector() && (v.env().has16 || sign.arg(0).ty().bits > 16) => {
+                    Some(v.with_arg(1, sign.arg(0)))
+                }
                 _ => None,
             },
         },
@@ -57,7 +81,10 @@ pub fn simplify(v: V) -> Option<V> {
 }
 
 fn sign_in_integer(v: V) -> Option<V> {
-    let bits = v.arg(0).as1(N::Bitcast).filter(|bits| v.ty().kind == Kind::Brain && bits.ty() == I16 && v.arg(0).single() && !v.env().has16)?;
+    let bits = v
+        .arg(0)
+        .as1(N::Bitcast)
+        .filter(|bits| v.ty().kind == Kind::Brain && bits.ty() == I16 && v.arg(0).single() && !v.env().has16)?;
     Some(if v.op() == N::FNeg { bits.xor(0x8000) } else { bits.and(0x7fff) }.cast(v.ty()))
 }
 
@@ -73,11 +100,15 @@ pub fn negated(v: V, depth: u32) -> Option<(V, bool)> {
         N::Const(_) if v.single() => Some((v.fneg(), false)),
         _ if depth > 5 || !v.single() => None,
         N::FMul | N::FDiv => best_factor().map(|(at, new, is_cheaper)| (v.with_arg(at, new), is_cheaper)),
-        N::FSub if ignores_zero_signs(v) => Some(if v.arg(0).is_float(0.0) { (v.arg(1), true) } else { (v.arg(1).fsub(v.arg(0)), false) }),
+        N::FSub if ignores_zero_signs(v) => {
+            Some(if v.arg(0).is_float(0.0) { (v.arg(1), true) } else { (v.arg(1).fsub(v.arg(0)), false) })
+        }
         N::FAdd if ignores_zero_signs(v) && !(is_late(v) && (v.ty() == F64 || v.ty().is_vector())) => {
             best_factor().map(|(at, new, is_cheaper)| (new.fsub(v.arg(1 - at)), is_cheaper))
         }
-        N::FpExt | N::FpRound | N::Sin | N::Rcp => factor(0).map(|(at, new, is_cheaper)| (v.with_arg(at, new), is_cheaper)),
+        N::FpExt | N::FpRound | N::Sin | N::Rcp => {
+            factor(0).map(|(at, new, is_cheaper)| (v.with_arg(at, new), is_cheaper))
+        }
         _ => None,
     }
 }
@@ -92,7 +123,11 @@ fn negate(v: V) -> Option<V> {
     if let Some((free, _)) = negated(x, 0) {
         return Some(free);
     }
-    let stays = if x.single() { users_absorb_signs(v, 0) } else { takes_negation(x) && (users_absorb_signs(v, 4) || !users_absorb_signs(x, 4)) };
+    let stays = if x.single() {
+        users_absorb_signs(v, 0)
+    } else {
+        takes_negation(x) && (users_absorb_signs(v, 4) || !users_absorb_signs(x, 4))
+    };
     let with = |op: N, places: &[usize]| {
         let mut args = x.args();
         places.iter().for_each(|&at| args[at] = args[at].fneg());
@@ -102,9 +137,19 @@ fn negate(v: V) -> Option<V> {
         _ if stays => return None,
         N::FAdd if ignores_zero_signs(x) => with(N::FAdd, &[0, 1]),
         op @ (N::FMul | N::Valu(wavelens_isa::op::V_MUL_DX9_ZERO_F32)) => with(op, &[1]),
-        op @ (N::Fma | N::Fmad) if ignores_zero_signs(x) => with(op, &[if x.arg(0).op() == N::FNeg { 0 } else { 1 }, 2]),
+        op @ (N::Fma | N::Fmad) if ignores_zero_signs(x) => {
+            with(op, &[if x.arg(0).op() == N::FNeg { 0 } else { 1 }, 2])
+        }
         op @ N::Three(Three::FMed) => with(op, &[0, 1, 2]),
-        op @ (N::FpExt | N::FpRound | N::FTrunc | N::RoundEven | N::Round | N::Sin | N::HwSin | N::Canonicalize | N::Rcp) => {
+        op @ (N::FpExt
+        | N::FpRound
+        | N::FTrunc
+        | N::RoundEven
+        | N::Round
+        | N::Sin
+        | N::HwSin
+        | N::Canonicalize
+        | N::Rcp) => {
             return (x.single() || x.arg(0).op() == N::FNeg).then(|| with(op, &[0]));
         }
         op => with(op.opposite().filter(|_| !is_dearer_negated(x.arg(1)))?, &[0, 1]),
@@ -118,15 +163,19 @@ fn negate(v: V) -> Option<V> {
 /// The same sign operation on both sides of a select, or on one side with a constant, moves after it.
 pub fn out_of_select(v: V) -> Option<V> {
     let (condition, a, b) = v.three();
-    let (signed, other, is_swapped) = [(a, b, false), (b, a, true)].into_iter().find(|(x, ..)| matches!(x.op(), N::FNeg | N::FAbs))?;
+    let (signed, other, is_swapped) =
+        [(a, b, false), (b, a, true)].into_iter().find(|(x, ..)| matches!(x.op(), N::FNeg | N::FAbs))?;
     let (op, inner) = (signed.op(), signed.arg(0));
     let other = match other.float_k() {
         _ if other.op() == op => other.arg(0),
         _ if v.ty() == F32 => return None,
-        Some(_) if inner.single() && if op == N::FNeg { takes_negation(inner) } else { inner.op() == N::FMul } => return None,
+        Some(_) if inner.single() && if op == N::FNeg { takes_negation(inner) } else { inner.op() == N::FMul } => {
+            return None;
+        }
         Some(k) if op == N::FAbs && k.is_sign_positive() => other,
         Some(_) if op == N::FNeg && (inner.op() != N::FAbs || is_dearer_negated(other.fneg())) => other.fneg(),
         _ => return None,
     };
-    users_absorb_signs(v, 4).then(|| if is_swapped { condition.select(other, inner) } else { condition.select(inner, other) }.un(op))
+    users_absorb_signs(v, 4)
+        .then(|| if is_swapped { condition.select(other, inner) } else { condition.select(inner, other) }.un(op))
 }

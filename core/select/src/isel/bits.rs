@@ -232,11 +232,14 @@ impl<'d> Selector<'d> {
             N::Xor => &[(op::V_XOR3_B32, N::Xor)],
             _ => &[],
         };
-        self.fuse(v, fusions).or_else(|| {
+        let is_inverted = v.op() == N::Xor
+            && self.env.has_op(op::V_XNOR_B32)
+            && v.args().iter().any(|arg| arg.single() && arg.as_not().is_some());
+        self.fuse(v, fusions).filter(|_| !is_inverted).or_else(|| {
             let (x, mask) =
                 v.either().into_iter().find_map(|(x, not)| Some((x, not.as_not().filter(|_| not.single())?)))?;
             match v.op() {
-                _ if v.ty() != I32 || !mask.divergent() => None,
+                _ if v.ty() != I32 || !mask.divergent() && v.op() != N::Xor => None,
                 N::And => Some(valu!(self, op::V_BFI_B32, mask, 0, x)),
                 N::Or => Some(valu!(self, op::V_BFI_B32, mask, x, -1)),
                 _ => self.env.has_op(op::V_XNOR_B32).then(|| valu!(self, op::V_XNOR_B32, mask, x)),

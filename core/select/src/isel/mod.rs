@@ -106,7 +106,9 @@ impl<'d> Selector<'d> {
 
     fn bind(&self, v: V, result: Operand) {
         if result != Operand::ABSENT {
-            self.units.borrow_mut().temps[v.id as usize].alias = Some(result);
+            let temps = &mut self.units.borrow_mut().temps;
+            temps[v.id as usize].alias = Some(result);
+            temp_index(&result).into_iter().for_each(|temp| temps[temp].is_needed = true);
         }
     }
 

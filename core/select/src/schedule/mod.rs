@@ -37,7 +37,8 @@ struct Scheduler<'u> {
     phase: usize,
 }
 
-pub fn run(units: &mut Units) -> Vec<u32> {
+/// `None` if the units wait for each other, which no correct graph does.
+pub fn run(units: &mut Units) -> Option<Vec<u32>> {
     clusters::glue_loads(units);
     let graph = Graph::new(units);
     let phase = graph.phases.len();
@@ -48,7 +49,7 @@ pub fn run(units: &mut Units) -> Vec<u32> {
         scheduler.place(unit);
     }
     scheduler.placed.reverse();
-    scheduler.placed
+    scheduler.graph.nodes.iter().all(|node| node.waiting == 0).then_some(scheduler.placed)
 }
 
 impl Scheduler<'_> {

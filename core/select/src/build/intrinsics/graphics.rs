@@ -142,10 +142,17 @@ impl<'d> Builder<'_, '_, 'd> {
                 half(inst!(op::V_INTERP_P1LL_F16, [out(0)], arg(0), attribute(call, 1)?), call.flag(3)?),
                 &[args[0], call.arg(4)?],
             ),
-            "interp.p2.f16" => run(
-                half(inst!(op::V_INTERP_P2_F16, [out(0)], arg(1), attribute(call, 2)?, arg(0)), call.flag(4)?),
-                &[args[0], args[1], call.arg(5)?],
-            ),
+            "interp.p2.f16" => {
+                let op = if self.env.has_op(op::V_INTERP_P2_LEGACY_F16) {
+                    op::V_INTERP_P2_LEGACY_F16
+                } else {
+                    op::V_INTERP_P2_F16
+                };
+                run(
+                    half(inst!(op, [out(0)], arg(1), attribute(call, 2)?, arg(0)), call.flag(4)?),
+                    &[args[0], args[1], call.arg(5)?],
+                )
+            }
             name => {
                 let (op, is_first) = match name {
                     "interp.inreg.p10" => (op::V_INTERP_P10_F32, true),

@@ -229,6 +229,10 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             "uadd" => (a.plus(b), a.plus(b).cmp(Cc::ULT, a)),
             "usub" => (a.minus(b), a.minus(b).cmp(Cc::UGT, a)),
+            "sadd" | "ssub" if matches!(ty, I16 | I32) && self.env.generation >= 9 => {
+                let (plain, saturating) = if name == "sadd" { (N::Add, N::SAddSat) } else { (N::Sub, N::SSubSat) };
+                (a.bin(plain, b), a.bin(plain, b).cmp(Cc::NE, a.bin(saturating, b)))
+            }
             "sadd" => (a.plus(b), b.cmp(Cc::LT, 0).xor(a.plus(b).cmp(Cc::LT, a))),
             "ssub" => (a.minus(b), b.cmp(Cc::GT, 0).xor(a.minus(b).cmp(Cc::LT, a))),
             "umul" => (a.times(b), a.bin(N::MulHiU, b).cmp(Cc::NE, 0)),
