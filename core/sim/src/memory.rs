@@ -77,11 +77,11 @@ impl Memory {
             let at = address.wrapping_add(done as u64);
             let (start, seed) = ((at % PAGE) as usize, self.seed);
             let page = self.pages.entry(at / PAGE).or_insert_with(|| {
-                let word = |offset: u64| seed.map_or(0, |seed| invented(seed, (at / PAGE * PAGE + offset) / 4));
-                Box::new(Page {
-                    bytes: std::array::from_fn(|offset| word(offset as u64).to_le_bytes()[offset % 4]),
-                    is_written: false,
-                })
+                let mut page = Box::new(Page { bytes: [0; PAGE as usize], is_written: false });
+                for (place, word) in (at / PAGE * PAGE / 4..).zip(page.bytes.as_chunks_mut().0) {
+                    *word = seed.map_or(0, |seed| invented(seed, place)).to_le_bytes();
+                }
+                page
             });
             let count = (len - done).min(PAGE as usize - start);
             page.is_written |= writes;

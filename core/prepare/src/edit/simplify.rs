@@ -114,6 +114,7 @@ fn simpler(env: Env, f: &Function, id: InstId, tree: Option<&Dominators>) -> Opt
             (base.is_undefined() || indices.iter().all(|index| index.is_zero())).then_some(Same(base))
         }
         (ExtractElement, &[_, index]) if index.is_undefined() => Some(Same(Value::Poison(ty))),
+        (ExtractElement, &[vector, _]) if vector.is_constant() => f.constants.splat_of(vector).map(Same),
         (ExtractElement, &[vector, index]) => match f.definition(vector).filter(|insert| insert.op == InsertElement) {
             Some(insert) if insert.operand(2) == index => Some(Same(insert.operand(1))),
             _ => lane_value(f, vector, index.unsigned()?).map(Same),
@@ -308,22 +309,56 @@ fn select(f: &Function, condition: Value, a: Value, b: Value) -> Option<Value> {
     }
 }
 
+const ROUNDINGS: [&str; 7] = ["floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven"];
+
+/// An integer minimum or maximum whose outcome is plain from `a`.
+fn extreme(f: &Function, name: &str, a: Value, b: Value) -> Option<Value> {
+    let (bits, is_max, signed) = (f.type_of(a).element_bits(), name.ends_with('x'), name.starts_with('s'));
+    let opposite = [["umax", "umin"], ["smax", "smin"]][usize::from(signed)][usize::from(is_max)];
+    if a == b || f.call_of(a, name).is_some_and(|inner| inner.contains(&b)) {
+        return Some(a);
+    }
+    if f.call_of(a, opposite).is_some_and(|inner| inner.contains(&b)) {
+        return Some(b);
+    }
+    // In this order, a larger number wins.
+    let rank = |value| {
+        Some((f.uint_of(value)? ^ u64::from(signed) << (bits - 1) ^ if is_max { 0 } else { u64::MAX }) & low_bits(bits))
+    };
+    let inner = |name| f.call_of(a, name).and_then(|inner| rank(inner[1]));
+    match rank(b)? {
+        own if own == 0 || inner(name).is_some_and(|inner| inner >= own) => Some(a),
+        own => (own == low_bits(bits) || inner(opposite).is_some_and(|inner| inner <= own)).then_some(b),
+    }
+}
+
 fn intrinsic(f: &Function, name: &str, arguments: &[Value]) -> Option<Value> {
     match (name, arguments) {
-        ("fabs", &[a]) if f.op_of(a) == Some(UiToFp) => Some(a),
-        ("fabs" | "floor" | "ceil" | "trunc" | "rint" | "round" | "roundeven" | "canonicalize", &[a])
-        | ("abs", &[a, _]) => f.call_of(a, name).map(|_| a),
-        ("powi", &[a, Value::Int(_, 1)]) => Some(a),
-        ("bswap" | "bitreverse", &[a]) => f.call_of(a, name).map(|inner| inner[0]),
-        ("umin" | "umax" | "smin" | "smax" | "minnum" | "maxnum" | "minimum" | "maximum" | "copysign", &[a, b])
-            if a == b =>
+        ("fabs", &[a])
+            if f.op_of(a) == Some(UiToFp)
+                || f.binary(a, FMul).is_some_and(|(x, y)| x == y) && f.flags_of(a).contains(Flags::NNAN) =>
         {
             Some(a)
         }
+        (_, &[a]) if ROUNDINGS.contains(&name) => (matches!(f.op_of(a), Some(UiToFp | SiToFp))
+            || ROUNDINGS.iter().any(|inner| f.call_of(a, inner).is_some()))
+        .then_some(a),
+        ("usub.sat" | "ssub.sat", &[a, b]) if a == b || a.is_zero() && name == "usub.sat" => {
+            Some(Value::zero(f.type_of(a)))
+        }
+        ("umin" | "umax" | "smin" | "smax", &[a, b]) => extreme(f, name, a, b).or_else(|| extreme(f, name, b, a)),
+        ("uadd.sat" | "sadd.sat", &[a, b]) if a.is_zero() => Some(b),
+        ("fshl" | "fshr", &[a, b, amount])
+            if f.uint_of(amount).is_some_and(|amount| amount % u64::from(f.type_of(a).element_bits()) == 0) =>
+        {
+            Some(if name == "fshl" { a } else { b })
+        }
+        ("fabs" | "canonicalize", &[a]) | ("abs", &[a, _]) => f.call_of(a, name).map(|_| a),
+        ("powi", &[a, Value::Int(_, 1)]) => Some(a),
+        ("bswap" | "bitreverse", &[a]) => f.call_of(a, name).map(|inner| inner[0]),
+        ("minnum" | "maxnum" | "minimum" | "maximum" | "copysign", &[a, b]) if a == b => Some(a),
         ("minnum" | "maxnum" | "minimum" | "maximum", &[a, b] | &[b, a]) if b.is_undefined() => Some(a),
-        ("umax" | "uadd.sat" | "sadd.sat" | "usub.sat" | "ssub.sat" | "ldexp", &[a, b])
-        | ("fshl", &[a, _, b])
-        | ("fshr", &[_, a, b]) => b.is_zero().then_some(a),
+        ("uadd.sat" | "sadd.sat" | "usub.sat" | "ssub.sat" | "ldexp", &[a, b]) => b.is_zero().then_some(a),
         _ => None,
     }
 }

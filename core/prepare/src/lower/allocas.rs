@@ -124,7 +124,9 @@ fn promote(f: &mut Function, mut plan: Plan) {
         Builder::at(f, position).insert(Inst::new(Freeze, plan.ty, &[Value::Poison(plan.ty)]))
     };
     let home = f.block_of(plan.alloca);
-    let initial = freeze(f, Position::Before(plan.alloca));
+    let after_allocas =
+        std::iter::successors(Some(plan.alloca), |&id| f.next(id)).find(|&id| !matches!(f[id].op, Alloca(_)));
+    let initial = freeze(f, Position::Before(after_allocas.unwrap_or(plan.alloca)));
     variable.define(home, initial.into());
     plan.accesses.sort_by_key(|&(id, _)| (f.block_of(id), f.rank(id)));
     // A stand-in holds the place of the value at the start of a block until all stores are known.
