@@ -86,8 +86,7 @@ pub fn exec_save(f: &Function) -> Phys {
 
 pub fn has_frame_pointer(f: &Function) -> bool {
     let frame = &f.frame;
-    let is_realigned =
-        frame.objects.iter().any(|object| !object.is_dead && object.align > 16) && !f.info.convention.is_entry();
+    let is_realigned = frame.objects.iter().any(|object| !object.is_dead && object.align > 16) && !is_bottom(f);
     frame.is_dynamic || frame.is_address_taken || frame.keeps_frame_pointer || is_realigned
 }
 
@@ -95,7 +94,7 @@ pub fn has_frame_pointer(f: &Function) -> bool {
 pub const BASE_POINTER: Phys = Phys::sgpr(34);
 
 pub fn has_base_pointer(f: &Function) -> bool {
-    !f.info.convention.is_entry() && f.frame.objects.iter().any(|object| !object.is_dead && object.align > 16)
+    !is_bottom(f) && f.frame.objects.iter().any(|object| !object.is_dead && object.align > 16)
 }
 
 /// The registers that the allocator may hand out.
@@ -146,4 +145,9 @@ pub fn call_clobbers(target: &Target, convention: Convention) -> RegSet {
     }
     clobbers.insert(Phys::RETURN_ADDRESS);
     clobbers
+}
+
+/// Whether its frame starts the stack.
+pub fn is_bottom(f: &Function) -> bool {
+    f.info.convention.is_entry() || f.info.convention.is_chain()
 }

@@ -48,6 +48,9 @@ fn copy_hint(f: &Function, inst: &Inst, reg: VReg, allocatable: &RegSet) -> Opti
     let class = f[reg].class;
     match theirs.reg()? {
         Reg::Virtual(other) => (ours.sub() == theirs.sub() && other != reg).then_some(other.into()),
+        Reg::Phys(same) if same.halves == class.halves => {
+            (class_contains(&f.target, class, same) && allocatable.contains(same)).then_some(same.into())
+        }
         Reg::Phys(part) => {
             let whole = Phys { unit: part.unit.checked_sub(ours.sub().first.into())?, halves: class.halves };
             let fits = whole.part(ours.sub()) == part || (class.halves == 1 && part.halves == 2);

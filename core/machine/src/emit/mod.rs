@@ -8,6 +8,8 @@ pub(crate) use instruction::instruction;
 use wavelens_isa::{self as isa, ExtraReg, Item, Jump, Spaces, op};
 use wavelens_mir::{Function, Inst, InstFlags, MemoryFlags, Object, Opcode, OperandFlags, Span, space};
 
+use crate::late::expand::is_empty_bundle;
+
 pub struct Emitted {
     pub function: isa::Function,
     /// By `Item::origin`.
@@ -63,7 +65,7 @@ pub fn run(f: &Function, number: usize) -> Result<Emitted, Span> {
         Emitted { function: isa::Function { name, convention, blocks: Vec::new(), symbols }, spans: Vec::new() };
     for block in f.blocks() {
         let mut items: Vec<Item> = Vec::with_capacity(f.insts(block).count());
-        for inst in f.insts(block).map(|id| &f[id]) {
+        for inst in f.insts(block).map(|id| &f[id]).filter(|inst| !is_empty_bundle(inst)) {
             if out.spans.last() != Some(&inst.span) {
                 out.spans.push(inst.span);
             }

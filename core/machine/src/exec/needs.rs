@@ -61,7 +61,7 @@ fn must_be_exact(inst: &Inst) -> bool {
         Format::Export => true,
         Format::Image => inst.may_store(),
         Format::Mubuf | Format::Mtbuf => inst.may_store() && !is_plain_store,
-        _ => false,
+        _ => inst.opcode == Opcode::ReturnToEpilog,
     }
 }
 

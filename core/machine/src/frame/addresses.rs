@@ -30,6 +30,7 @@ pub fn resolve(f: &mut Function, bases: Option<Bases>) {
             if f[id].uses.iter().any(|source| source.frame().is_some()) {
                 let mut site = Site { f, id, free: usable.clone(), is_scc_live: live.overlaps(Phys::SCC) };
                 site.free.remove_all(&live);
+                site.f[id].all_defs().filter_map(Operand::phys).for_each(|reg| site.free.remove(reg));
                 site.resolve(bases);
             }
         }

@@ -60,15 +60,15 @@ impl Spares {
 
 pub fn run(f: &mut Function, argument_bytes: u32) {
     let (written, preserved) = (registers::written(f), registers::callee_saved(&f.target, f.info.convention));
-    let (is_chain, is_realigned) = (f.info.convention.is_chain(), registers::has_base_pointer(f));
+    let is_realigned = registers::has_base_pointer(f);
     let needs_frame_pointer = registers::has_frame_pointer(f) || makes_calls(f);
     let mut used = registers::named(f);
     used.insert_all(&written);
     let (mut unused, mut pool) = (Spares::besides(f, &used), LanePool::after_saves(f));
     let mut keep = |f: &mut Function| unused.take(1).map_or_else(|| Keeper::Lane(pool.take(f)), Keeper::Sgpr);
     let reserved = f.info.whole_wave_regs.len();
-    let mut frame_pointer = (needs_frame_pointer && !is_chain).then(|| keep(f));
-    let mut base_pointer = (is_realigned && !is_chain).then(|| keep(f));
+    let mut frame_pointer = needs_frame_pointer.then(|| keep(f));
+    let mut base_pointer = is_realigned.then(|| keep(f));
     if let Some(&old) = f.info.whole_wave_regs.get(reserved) {
         let is_free = |&reg: &Phys| !used.overlaps(reg) && !f.info.whole_wave_regs.contains(&reg);
         let new = (0..old.index()).map(Phys::vgpr).find(is_free).unwrap_or(old);
@@ -88,7 +88,7 @@ pub fn run(f: &mut Function, argument_bytes: u32) {
         (reg, f.frame.add(FrameObject { size: 4, align: 4, is_spill: true, ..FrameObject::default() }))
     };
     let mut whole_wave = [Vec::new(), Vec::new()];
-    for reg in f.info.whole_wave_regs.clone().into_iter().filter(|_| !is_chain) {
+    for reg in f.info.whole_wave_regs.clone() {
         whole_wave[usize::from(preserved.overlaps(reg) && !is_result(f, reg))].push(slot(f, reg));
     }
     let must_save = |&reg: &Phys| {
@@ -97,7 +97,7 @@ pub fn run(f: &mut Function, argument_bytes: u32) {
             && !f.info.whole_wave_regs.contains(&reg)
             && !is_result(f, reg)
     };
-    let saved: Vec<Phys> = written.dwords().filter(must_save).filter(|_| !is_chain).collect();
+    let saved: Vec<Phys> = written.dwords().filter(must_save).collect();
     let saves: Vec<(Phys, FrameId)> = saved.into_iter().map(|reg| slot(f, reg)).collect();
     lay_out(f, argument_bytes, saves.len());
 
@@ -114,10 +114,8 @@ pub fn run(f: &mut Function, argument_bytes: u32) {
         .filter_map(|keeper| if let Keeper::Sgpr(reg) = keeper { Some(reg) } else { None });
     let kept: RegSet = kept.collect();
     live.insert_all(&kept);
-    let mut prologue = plan.prologue(f, Spares::besides(f, &live));
-    if is_chain && (f.frame.size > 0 || needs_frame_pointer) {
-        prologue.insert(0, inst!(op::S_MOV_B32, [SP], 0));
-    }
+    let prologue = plan.prologue(f, Spares::besides(f, &live));
+
     prologue.into_iter().rev().for_each(|inst| _ = f.insert(Place::Start(f.entry()), inst));
     ends.into_iter().for_each(|end| plan.add_epilogue(f, end, kept.clone()));
     addresses::resolve(f, Some(Bases { locals: base, arguments: if is_realigned { BASE_POINTER } else { base } }));

@@ -19,7 +19,7 @@ pub fn run(f: &mut Function) {
             f.remove(id);
         }
     }
-    if f.info.convention.is_entry() {
+    if crate::registers::is_bottom(f) {
         lay_out(f, argument_bytes, 0);
         addresses::resolve(f, None);
         entry::set_up(f);

@@ -3,6 +3,8 @@
 use wavelens_isa::Format;
 use wavelens_mir::{Function, Inst, InstFlags, InstId, OpClass, Opcode, Operand, RegSet};
 
+use super::expand::is_empty_bundle;
+
 fn kind(inst: &Inst) -> Option<(Format, bool, bool)> {
     let format = if matches!(inst.format(), Format::Global | Format::Scratch) { Format::Flat } else { inst.format() };
     let is_access = inst.is(OpClass::VMEM | OpClass::SMEM | OpClass::DS) && (inst.may_load() || inst.may_store());
@@ -23,13 +25,17 @@ pub fn form(f: &mut Function) {
                 if kind(inst) == wanted && !depends {
                     inst.defs.first().and_then(Operand::phys).into_iter().for_each(|reg| loaded.insert(reg));
                     end = index;
-                } else if !inst.is_meta() || inst.opcode == Opcode::SchedBarrier {
+                } else if !inst.is_meta() || inst.opcode == Opcode::SchedBarrier || is_empty_bundle(inst) {
                     break;
                 }
             }
             insts[start + 1..=end].iter().for_each(|&id| f[id].flags |= InstFlags::BUNDLED);
-            let holds_sources =
-                |id: &&InstId| end > start && f[**id].opcode == Opcode::KeepAlive && f[**id].defs.is_empty();
+            let holds_sources = |id: &&InstId| {
+                end > start
+                    && f[**id].opcode == Opcode::KeepAlive
+                    && f[**id].defs.is_empty()
+                    && !is_empty_bundle(&f[**id])
+            };
             let spent = insts[end + 1..].iter().take_while(holds_sources).count();
             insts[end + 1..][..spent].iter().for_each(|&id| f.remove(id));
             start = end + 1 + spent;

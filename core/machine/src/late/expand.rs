@@ -10,6 +10,12 @@ use crate::wave::Wave;
 
 type Code = SmallVec<[Inst; 2]>;
 
+/// What llc leaves of a copy between a half and its own dword. It emits nothing, but takes a turn in the schedule,
+/// parts its neighbours, and keeps a branch around it.
+pub fn is_empty_bundle(inst: &Inst) -> bool {
+    inst.opcode == Opcode::KeepAlive && inst.operands().next().is_none()
+}
+
 pub fn run(f: &mut Function) {
     for id in f.all_inst_list() {
         if f[id].op().is_some() {
@@ -146,7 +152,7 @@ fn copy(f: &mut Function, id: InstId, mut to: Phys, mut from: Phys) -> Code {
         from = if from.bank() == Bank::Sgpr { from.widened() } else { Phys { halves: 1, ..from } };
         let is_short = from.bank() == Bank::Vgpr && to.index().max(from.index()) < 128;
         let code = match () {
-            () if to == from => return Code::new(),
+            () if to == from => inst!(Opcode::KeepAlive, []),
             () if is_short => inst!(op::V_MOV_B16, [to], from),
             () => inst!(op::V_MOV_B16, [to], from).e64(),
         };

@@ -3,6 +3,7 @@
 use wavelens_isa::op;
 use wavelens_mir::{BlockId, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, inst};
 
+use super::expand::is_empty_bundle;
 use crate::live::mark_last_uses;
 use crate::schedule::Model;
 use crate::wave::Wave;
@@ -110,11 +111,13 @@ pub fn needless_skip(f: &Function, block: BlockId) -> Option<BlockId> {
     let mut skipped = first;
     while skipped != to {
         let next = f.next_block(skipped)?;
-        for inst in
-            f.insts(skipped).map(|id| &f[id]).filter(|inst| !inst.is_meta() && !inst.has(wavelens_mir::InstFlags::DUAL))
+        for inst in f
+            .insts(skipped)
+            .map(|id| &f[id])
+            .filter(|inst| (!inst.is_meta() || is_empty_bundle(inst)) && !inst.has(wavelens_mir::InstFlags::DUAL))
         {
             budget -= f64::from(model.cost(f, inst).latency);
-            if budget < 0.0 || inst.is(OpClass::BRANCH) || misbehaves_without_lanes(inst) {
+            if budget < 0.0 || is_empty_bundle(inst) || inst.is(OpClass::BRANCH) || misbehaves_without_lanes(inst) {
                 return None;
             }
         }

@@ -301,7 +301,7 @@ impl Coalescer<'_> {
         let their_def =
             live.reaching_def(f, theirs.reg, clash >> theirs.offset, id).filter(|_| !inst.writes_reg(theirs.reg));
         let is_full = |side: Side| side.offset == 0 && f[side.reg].class.halves == f[ours.reg].class.halves;
-        if inst.opcode == Opcode::ImplicitDef && clash == written {
+        if inst.opcode == Opcode::ImplicitDef {
             merge.erased.push(id);
         } else if is_full(ours) && is_full(theirs) && their_def.is_some_and(|def| self.origin(def) == self.origin(id)) {
             merge.erased.push(id);
@@ -362,7 +362,9 @@ impl Coalescer<'_> {
         if is_read && self.drop_if_dead(copy) {
             return true;
         }
-        let is_reserved = !self.allocatable.overlaps(phys) && operand.sub().is_whole();
+        // The high half of an aperture can be read only as part of the pair.
+        let is_aperture = (Phys::SHARED_BASE.unit..Phys::SCC.unit).contains(&phys.unit);
+        let is_reserved = !self.allocatable.overlaps(phys) && operand.sub().is_whole() && !is_aperture;
         if let Some(def) = self.live.only_def(self.f, reg).filter(|_| is_reserved)
             && self.can_live_in(reg, phys, def, copy)
         {

@@ -24,15 +24,18 @@ pub fn run(f: &mut Function) {
         let phis: Vec<InstId> = f.phis(block).collect();
         let is_head = |id: &InstId| f[*id].opcode == Opcode::Phi || is_prologue(&f[*id]);
         let prologue: Vec<InstId> = f.insts(block).take_while(is_head).skip(phis.len()).collect();
-        let body = f.insts(block).find(|id| !is_head(id)).map_or(Place::End(block), Place::Before);
+        let mut body = f.insts(block).find(|id| !is_head(id)).map_or(Place::End(block), Place::Before);
         let shares = f[block].predecessors.iter().all(|&from| f.successors(from).len() > 1);
         let mut lowered: Vec<(InstId, VReg)> = Vec::new();
         for id in phis {
             let Some(result) = f[id].result() else { continue };
             let twin = lowered.iter().find(|(other, _)| f[*other].uses == f[id].uses).map(|&(_, reg)| reg);
             let incoming = twin.unwrap_or_else(|| f.new_vreg(f[result].class));
-            let place = prologue.iter().find(|&&id| f[id].reads_reg(result)).map_or(body, |&id| Place::Before(id));
-            f.insert(place, Inst::copy(result, incoming).at(f[id].span));
+            let copy = Inst::copy(result, incoming).at(f[id].span);
+            match prologue.iter().find(|&&id| f[id].reads_reg(result)) {
+                Some(&reader) => _ = f.insert(Place::Before(reader), copy),
+                None => body = Place::Before(f.insert(body, copy)),
+            }
             f.remove(id);
             if twin.is_none() {
                 let mut inputs: Vec<(Operand, BlockId)> = f[id].phi_inputs().collect();

@@ -99,6 +99,10 @@ fn untie_where_cheaper(f: &mut Function) {
                 let crosses = |from| state.destination(result).is_some_and(|to| !to.overlaps(from));
                 if origin.is_some_and(crosses) || !state.dies_with_copies(id, old) {
                     three_address::convert(state.f, id, &state.live);
+                    let mut next = Some(result);
+                    while let Some(reg) = next.filter(|reg| state.origins.remove(reg).is_some()) {
+                        next = state.heir(reg).and_then(Reg::vreg);
+                    }
                 }
             }
             state.track_origins(id);

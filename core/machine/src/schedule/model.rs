@@ -5,6 +5,8 @@ use std::cell::Cell;
 use wavelens_isa::{Feature, Format, Op, Role, Target, op};
 use wavelens_mir::{Function, Inst, OpClass, Opcode};
 
+use crate::late::expand::is_empty_bundle;
+
 /// Instructions that share a latency. The order is that of the columns of [`LATENCIES`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -121,6 +123,7 @@ impl Model {
                     classify(op)
                 })
             }),
+            Opcode::KeepAlive if is_empty_bundle(inst) => return Cost { latency: 0, issue: 1 },
             Opcode::ImplicitDef | Opcode::KeepAlive => return Cost::default(),
             Opcode::WaveBarrier | Opcode::SchedBarrier | Opcode::SchedGroupBarrier | Opcode::IglpOpt => {
                 return Cost::default();
@@ -131,9 +134,7 @@ impl Model {
                 Some(class) if class.is_vector() => Kind::Vector,
                 _ => Kind::Scalar,
             },
-            Opcode::VectorMove64 | Opcode::VectorMove64Dpp => {
-                return Cost { latency: self.latency(Kind::Vector), issue: 2 };
-            }
+            Opcode::VectorMove64 | Opcode::VectorMove64Dpp => Kind::Vector64,
             Opcode::ScalarMove64 => return Cost { latency: self.latency(Kind::Vector64), issue: 2 },
             Opcode::SetInactive | Opcode::IndexedRead | Opcode::IndexedWrite => Kind::Vector,
             Opcode::Wqm | Opcode::SoftWqm | Opcode::StrictWwm | Opcode::StrictWqm => Kind::Vector,
@@ -147,6 +148,7 @@ impl Model {
     /// Until the result at this place among an instruction's written registers is ready.
     pub fn result_latency(self, inst: &Inst, cost: Cost, position: usize) -> u32 {
         match position {
+            0 if inst.opcode == Opcode::ScalarMove64 => self.latency(Kind::Scalar),
             0 => cost.latency,
             1 if cost.issue == 2 && inst.is(OpClass::VALU) => self.latency(Kind::Scalar),
             _ if inst.is_copy() || inst.is_meta() => 0,
