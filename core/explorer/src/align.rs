@@ -102,9 +102,20 @@ pub fn diff(listings: [Rc<Listing>; 2]) -> Diff {
     aligner.align(lines.map(|lines| 0..lines.len() as u32), 0);
     let rows = aligner.rows;
     let mut hunks = Vec::<Hunk>::new();
+    let kind = |at: u32| {
+        let [a, b] = rows[at as usize].lines;
+        a.map(|a| lines[0][a as usize].kind).or(b.map(|b| lines[1][b as usize].kind))
+    };
+    // Changed work and the hints that follow it come in scattered rows, which mostly have one cause.
+    let belong_together = |last: u32, at: u32| match (kind(last), kind(at)) {
+        _ if at == last + 1 => true,
+        (Some(Kind::Hint), Some(Kind::Wait)) | (Some(Kind::Wait), Some(Kind::Hint)) => at - last <= 3,
+        (Some(Kind::Work | Kind::Hint), Some(Kind::Work | Kind::Hint)) => at - last <= 3,
+        _ => false,
+    };
     for (at, _) in (0..).zip(&rows).filter(|(_, row)| row.change == Change::Real) {
         match hunks.last_mut() {
-            Some(hunk) if hunk.rows.end == at => hunk.rows.end += 1,
+            Some(hunk) if belong_together(hunk.rows.end - 1, at) => hunk.rows.end = at + 1,
             _ => hunks.push(Hunk { rows: at..at + 1, cause: None }),
         }
     }

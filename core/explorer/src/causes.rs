@@ -61,7 +61,8 @@ pub(crate) fn column_names(columns: &[Column; 2]) -> [String; 2] {
 }
 
 fn lines_of<'a>(diff: &'a Diff, hunk: &Hunk, side: Side) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
-    let rows = diff.rows[hunk.rows.start as usize..hunk.rows.end as usize].iter();
+    let rows =
+        diff.rows[hunk.rows.start as usize..hunk.rows.end as usize].iter().filter(|row| row.change == Change::Real);
     rows.filter_map(move |row| row.lines[side.index()])
         .map(move |at| (at as usize, &diff.listings[side.index()].lines[at as usize]))
 }
@@ -76,9 +77,10 @@ fn targets(built: &[Built; 2]) -> Option<[Target; 2]> {
 
 /// The rules of this hunk that one column has and the other lacks.
 fn rule_causes(diff: &Diff, hunk: &Hunk, targets: &[Target; 2], names: &[String; 2]) -> Vec<String> {
-    let mut found = Vec::new();
+    let (mut found, has_only_hints) = (Vec::new(), all_lines(diff, hunk).all(|line| line.kind == Kind::Hint));
     for side in Side::BOTH {
-        let lines = lines_of(diff, hunk, side).map(|(_, line)| line);
+        let lines =
+            lines_of(diff, hunk, side).map(|(_, line)| line).filter(|line| has_only_hints || line.kind != Kind::Hint);
         for reason in lines.flat_map(|line| &line.reasons) {
             let own = reasons::only_on(&reason.rule, &targets[side.index()], &targets[side.other().index()]);
             let cause = own.map(|phrase| format!("{} {phrase}", names[side.index()]));
@@ -186,7 +188,14 @@ fn by_appearance(
     let split = Side::BOTH
         .into_iter()
         .find(|side| targets[side.index()].major() >= 12 && targets[side.other().index()].major() < 12);
-    let ruled = rule_causes(diff, hunk, targets, names);
+    let unique = |side: Side| {
+        let mut mnemonics = lines_of(diff, hunk, side)
+            .filter(|(_, line)| line.kind == Kind::Work)
+            .filter_map(|(_, line)| line.text.split(' ').next());
+        let lacked = mnemonics
+            .find(|name| align::operation(name).is_some_and(|op| !op.exists(&targets[side.other().index()])))?;
+        Some(format!("Only {} has `{lacked}`", names[side.index()]))
+    };
     let [left, right] =
         Side::BOTH.map(|side| lines_of(diff, hunk, side).find_map(|(_, line)| Some(&line.reasons.first()?.rule)));
     let shared_rule = left.filter(|_| left == right && all(|line| line.kind == Kind::Nop));
@@ -200,12 +209,10 @@ fn by_appearance(
         _ if all(|line| line.kind == Kind::Hint) => "Hints follow the code around them".into(),
         _ if all(|line| line.kind.is_inserted()) => "Waits and nops follow the code around them".into(),
         _ if Side::BOTH.into_iter().all(stands_elsewhere) => "The same instructions, scheduled in another order".into(),
+        _ if let Some(cause) = Side::BOTH.into_iter().find_map(unique) => cause,
         _ if targets[0].generation != targets[1].generation => {
-            let generations =
-                format!("GFX{} and GFX{} have different instructions", targets[0].major(), targets[1].major());
-            [vec![generations], ruled].concat().join("; ")
+            format!("GFX{} and GFX{} take different code here", targets[0].major(), targets[1].major())
         }
-        _ if !ruled.is_empty() => ruled.join("; "),
         _ => "No single feature accounts for this".into(),
     }
 }
@@ -251,10 +258,14 @@ impl Explorer {
             let name = |(hunk, (score, cause)): (&Hunk, (usize, &str))| match (&hunk.cause, targets(&built)) {
                 (Some(known), _) => known.clone(),
                 _ if job.show_ir => "A feature predicate has another value".into(),
-                (None, Some(targets)) if 2 * score < all_lines(diff, hunk).count() => {
-                    by_appearance(diff, hunk, &moved, &targets, &names)
+                (None, Some(targets)) => {
+                    let is_flipped = 2 * score >= all_lines(diff, hunk).count();
+                    let first =
+                        if is_flipped { cause.into() } else { by_appearance(diff, hunk, &moved, &targets, &names) };
+                    let ruled = rule_causes(diff, hunk, &targets, &names).into_iter().filter(|ruled| *ruled != first);
+                    ruled.fold(first.clone(), |all, ruled| all + "; " + &ruled)
                 }
-                _ => cause.into(),
+                (None, None) => cause.into(),
             };
             diff.hunks.iter().zip(best).map(name).collect()
         };

@@ -6,6 +6,7 @@ use crate::constant::Type;
 use crate::inst::Encoding;
 use crate::opcode::{Accepts, Class, Format, Implicit, Op, OpInfo, OperandSpec, Role};
 use crate::target::Target;
+use crate::{Feature, InstructionSet};
 
 /// Every operation, named by its GFX11 mnemonic or else by its newest.
 pub mod op {
@@ -60,7 +61,11 @@ impl Encodings {
 }
 
 fn set_of(target: &Target) -> u32 {
-    1 << target.processor.instruction_set as u32
+    1 << match target.processor.instruction_set {
+        // Scalar float is what RDNA 3.5 adds, so `-mattr=-salu-float` takes it away.
+        InstructionSet::Gfx1150 if !target.has(Feature::SaluFloat) => InstructionSet::Gfx1100,
+        set => set,
+    } as u32
 }
 
 impl Op {

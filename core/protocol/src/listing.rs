@@ -156,7 +156,7 @@ pub struct Row {
     pub change: Change,
 }
 
-/// A run of rows that really differ.
+/// Rows that really differ, with at most a few that match between them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hunk {
     pub rows: Range<u32>,

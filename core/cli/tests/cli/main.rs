@@ -1,5 +1,6 @@
 //! Runs the built command as a user would. One module per subcommand, in one test binary.
 
+mod diff;
 mod general;
 mod link;
 
