@@ -23,6 +23,8 @@ pub struct Env {
     pub no_signed_zeros: bool,
     pub is_entry: bool,
     pub is_graphics: bool,
+    /// Before GFX9, a flat access that may reach scratch memory moves one dword at a time.
+    pub splits_flat_accesses: bool,
     pub gds_size: u32,
     /// The upper half of the addresses in the 32-bit constant space.
     pub high_address_bits: u32,
@@ -48,6 +50,10 @@ impl Env {
             is_entry: function.convention.is_entry(),
             is_graphics: function.convention.is_graphics(),
             high_address_bits: function.attributes.int("amdgpu-32bit-address-high-bits").unwrap_or(0) as u32,
+            splits_flat_accesses: target.major() < 9
+                && (!function.convention.is_entry()
+                    || target.os == wavelens_isa::Os::AmdHsa
+                        && !function.attributes.has("amdgpu-no-flat-scratch-init")),
             gds_size: prepared.lds.gds_size,
             frame_aligns: RefCell::default(),
         }

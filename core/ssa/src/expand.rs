@@ -3,7 +3,7 @@
 use wavelens_isa::{Feature, Op, op};
 use wavelens_mir::{Class, Early, Function, Inst, InstId, Opcode, Operand, Phys, Place, Probability, Sub, inst};
 
-use crate::graph::Graph;
+use crate::graph::{Graph, writes_scc};
 use crate::indexing;
 use crate::operands::fit_sources;
 
@@ -77,7 +77,16 @@ fn select_pair(g: &mut Graph, id: InstId) {
 
 fn add_with_carry(g: &mut Graph, id: InstId, ops: [Op; 2]) {
     let old = g[id].clone();
-    if let Some(&carry) = old.uses.get(2) {
+    let is_in_scc = |carry: &&Operand| {
+        let select = carry
+            .vreg()
+            .and_then(|reg| g.def(reg))
+            .filter(|&def| matches!(g[def].op(), Some(op::S_CSELECT_B32 | op::S_CSELECT_B64)));
+        let select = select.filter(|&def| g[def].uses[..] == [(-1).into(), 0.into()]);
+        select.is_some()
+            && g.preceding(id).take(64).find(|&other| Some(other) == select || writes_scc(&g[other])) == select
+    };
+    if let Some(&carry) = old.uses.get(2).filter(|carry| !is_in_scc(carry)) {
         let test = match g.by_wave(op::S_CMP_LG_U32, op::S_CMP_LG_U64) {
             compare if compare.exists(&g.target) => inst!(compare, [], carry, 0),
             _ => {

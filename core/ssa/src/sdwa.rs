@@ -56,12 +56,12 @@ fn is_convertible(g: &Graph, id: InstId) -> bool {
     else {
         return false;
     };
-    let has_free_carry = g.target.major() == 8 && inst.uses.len() == 2 && is_vcc_free(g, id);
+
     (inst.modifiers.omod == 0 || has(Feature::SdwaOmod))
         && (!op.is(OpClass::COMPARE) || has(Feature::SdwaSdst))
         && (!op.is(OpClass::TIED) || has(Feature::SdwaMac))
         && (op != op::V_CNDMASK_B32 || inst.encoding == Encoding::Sdwa || is_vcc_free(g, id))
-        && inst.defs.get(1).is_none_or(|carry| has_free_carry && carry.vreg().is_none_or(|carry| g.is_unused(carry)))
+        && inst.defs.get(1).is_none_or(|carry| carry.phys().is_some() && inst.uses.len() == 2)
         && inst.uses.iter().all(|operand| operand.reg().is_some() || operand.imm().is_some())
         && inst.implicit.is_empty()
 }
@@ -132,6 +132,7 @@ fn write_part(g: &mut Graph, shift: InstId, source: Operand, part: SdwaSelect) -
     let def = g.def(reg).filter(|&def| {
         is_convertible(g, def)
             && !g[def].is(OpClass::TIED | OpClass::COMPARE)
+            && (g[def].opcode != op::V_CNDMASK_B32 || g[def].encoding == Encoding::Sdwa)
             && g[def].modifiers.sdwa.dst_sel == SdwaSelect::Dword
     })?;
     let result = g[shift].defs[0];
@@ -152,7 +153,7 @@ fn fit_operands(g: &mut Graph, id: InstId) {
         mask.vreg().into_iter().for_each(|_| _ = g.before(id, Inst::copy(vcc, mask)));
         has_room &= g.target.constant_bus_limit() > 1;
     }
-    g[id].defs.get_mut(1).into_iter().for_each(|carry| *carry = vcc.into());
+
     for at in 0..g[id].uses.len().min(2) {
         let operand = g[id].uses[at];
         if !(g.is_vector(&operand) || operand.reg().is_some() && std::mem::take(&mut has_room)) {

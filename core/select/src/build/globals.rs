@@ -16,6 +16,13 @@ fn null_of(space: u16) -> u64 {
 impl<'d> Builder<'_, '_, 'd> {
     pub fn global_address(&mut self, id: GlobalId) -> Outcome<V<'d>> {
         let (global, dag) = (&self.s.module[id], self.dag);
+        let is_linked = global.address_space == LOCAL
+            && global.linkage == wavelens_ir::Linkage::External
+            && !matches!(self.env.target.os, Os::AmdHsa | Os::AmdPal);
+        if is_linked && self.s.f.info.convention.is_shader() {
+            let address = Operand::symbol(self.s.f.symbol(&global.name), Relocation::Abs32Lo, 0);
+            return Ok(dag.machine(inst!(op::S_MOV_B32, [out(0)], address), Class::S32, I32, &[], None));
+        }
         if matches!(global.address_space, LOCAL | REGION) {
             let lds = &self.s.prepared.lds;
             let size = global.variable().map_or(0, |variable| self.s.module.types.size(variable.ty));

@@ -60,6 +60,9 @@ impl Layout {
 
     pub fn split(self, v: V, extension: N) -> Values {
         let (ty, part, dag) = (v.ty(), self.part, v.dag);
+        if self.by_lane && ty == I16.times(2) {
+            return [v.cast(I32), v.cast(I32).srl(16)].into_iter().collect();
+        }
         if self.by_lane {
             return v.lanes().into_iter().flat_map(|lane| self.of_lane(ty).split(lane, extension)).collect();
         }
@@ -86,7 +89,7 @@ impl Layout {
             return first.cast(ty);
         }
         if !ty.is_vector() && self.count == 1 {
-            return first.to(if ty.is_int() { N::Trunc } else { N::FpRound }, ty);
+            return dag.get_flagged(if ty.is_int() { N::Trunc } else { N::FpRound }, ty, &[first], Flags::EXACT);
         }
         if ty.element() == self.part.element() {
             return dag

@@ -19,6 +19,8 @@ pub fn simplify(v: V) -> Option<V> {
             _ => x.like_float(0f64.copysign(k)),
         }),
         N::Canonicalize => x.is_canonical(0).then_some(x),
+        N::FpExt if x.op() == N::FpRound && x.has(Flags::EXACT) => Some(x.arg(0).to(N::FpExt, v.ty())),
+        N::Rcp if v.ty() == F32 && matches!(x.op(), N::SToFp | N::UToFp) => Some(x.un(N::Valu(op::V_RCP_IFLAG_F32))),
         N::FpExt if x.op() == N::FpExt => Some(x.arg(0).to(N::FpExt, v.ty())),
         N::FpRound if x.op() == N::CopySign && x.single() && v.env().has16 && !v.ty().is_vector() => {
             Some(v.dag.get(N::CopySign, v.ty(), &[x.arg(0).to(N::FpRound, v.ty()), x.arg(1)]))

@@ -20,6 +20,7 @@ pub fn simplify(v: V) -> Option<V> {
         N::Zext | N::Sext | N::AnyExt if value.arg(0).ty().width() >= bits && value.arg(0).ty().bits >= 16 => {
             value.arg(0)
         }
+        N::Bitcast if value.ty().bits == 16 && value.arg(0).ty() == I16 => value.arg(0),
         N::Const(k) if value.ty() == F16 && v.env().has16 => v.dag.int(I16, k),
         _ if value.ty().width() > bits => demanded::narrowed(value, low_bits(bits), 1)?,
         _ => return None,
@@ -32,14 +33,7 @@ fn widened_scalar_load(v: V, access: Access) -> Option<V> {
     let memory = access.memory;
     let is_constant = matches!(memory.space, space::CONSTANT | space::CONSTANT_32)
         || memory.space == space::GLOBAL && memory.has(MemoryFlags::INVARIANT);
-    if !is_constant
-        || v.divergent()
-        || memory.align < 4
-        || access.bytes >= 4
-        || !is_late(v)
-        || v.env().generation >= 12
-        || memory.is_ordered()
-    {
+    if !is_constant || v.divergent() || memory.align < 4 || access.bytes >= 4 || !is_late(v) || memory.is_ordered() {
         return None;
     }
     let (dword, bits) = (v.reloaded(I32, 0, access.part(0, 4).extended(N::AnyExt)), 8 * access.bytes);
@@ -99,7 +93,12 @@ pub fn extended_load(load: V, extension: N, ty: Ty) -> Option<V> {
         (N::AnyExt, own) | (N::Sext, own @ (N::Sext | N::Zext)) | (N::Zext, own @ N::Zext) => own,
         _ => return None,
     };
-    if access.bytes > 2 || from == I1 || ty.bits < 16 || ty == I16 && !load.env().has16 || ty == I64 && is_typed(load) {
+    if access.bytes > 2
+        || from == I1
+        || ty.bits < 16
+        || ty == I16 && !load.env().has16
+        || ty == I64 && (is_typed(load) || from == I16 && load.env().has16)
+    {
         return None;
     }
     let wide = load.reloaded(if ty == I16 { I16 } else { I32 }, 0, access.extended(extension));
@@ -112,6 +111,17 @@ pub fn lane_load<'d>(load: V<'d>, at: u32, ty: Ty) -> Option<V<'d>> {
     let access = load.access();
     (ty.bits >= 32 && access.is_simple())
         .then(|| load.reloaded(ty, at * ty.bytes(), access.part(at * ty.bytes(), ty.bytes())))
+}
+
+/// A vector made of all the lanes of a load that are read, in a row, is a shorter load.
+pub fn partial_load(v: V) -> Option<V> {
+    let (first, ty) = (v.arg(0), v.ty());
+    let N::Extract(start) = first.op() else { return None };
+    let load =
+        Some(first.arg(0)).filter(|load| load.is_load() && load.access().is_simple() && load.uses() == ty.count())?;
+    let is_run = v.args().iter().zip(start..).all(|(lane, at)| lane.single() && lane.as1(N::Extract(at)) == Some(load));
+    let at = u32::from(start) * ty.element().bytes();
+    (is_run && !is_typed(v) && ty.bits >= 32).then(|| load.reloaded(ty, at, load.access().part(at, ty.bytes())))
 }
 
 pub fn signed_buffer_load(load: V, bits: u32) -> Option<V> {

@@ -13,6 +13,7 @@ pub fn simplify(v: V) -> Option<V> {
                 x.as_low_half().filter(|&whole| v.arg(1).is_undef() || v.arg(1).as_high_half() == Some(whole))?;
             Some(whole.cast(ty))
         }
+        N::Build if let Some(load) = memory::partial_load(v) => Some(load),
         N::Build if ty.bits == 32 => {
             let whole =
                 x.uncast().as1(N::Extract(0)).filter(|whole| whole.ty().lanes == ty.lanes && whole.ty().bits == 32)?;

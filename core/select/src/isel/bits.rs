@@ -48,13 +48,24 @@ impl<'d> Selector<'d> {
             self.plain(if divergent { vector } else { wide(narrow, long) }, &v.args())
         };
         Some(match v.op() {
+            N::Xor
+                if ty == I1
+                    && let Some(x) = v.as_not().and_then(|bit| bit.as1(N::Trunc))
+                    && x.divergent() =>
+            {
+                self.test_lowest_bit(x, false)
+            }
+            N::Srl if ty == I32 && divergent && self.env.true16 && v.arg(1).is(16) && self.extraction(v).is_none() => {
+                let high = self.part(v.arg(0), Sub::HI16, Class::V16);
+                self.sequence(
+                    Class::V32,
+                    [(high, Sub::LO16), (self.move_of(op::V_MOV_B16.into(), 0.into()), Sub::HI16)],
+                )
+            }
             N::And | N::Or | N::Xor if ty == I1 => self.scalar_logic(v, self.env.target.is_wave64()),
             N::And | N::Or | N::Xor => self.extraction(v).unwrap_or_else(|| self.logic(v)),
             N::Shl | N::Srl | N::Sra => self.extraction(v).unwrap_or_else(|| self.shift(v)),
-            N::Fshr
-                if !divergent && self.env.generation >= 6 && v.arg(0) != v.arg(1)
-                    || v.op() == N::Fshr && !divergent =>
-            {
+            N::Fshr if !divergent => {
                 let amount = match v.arg(2).k() {
                     Some(amount) => self.scalar_constant(amount as i64 & 31),
                     None => salu!(self, op::S_AND_B32, v.arg(2), 31),

@@ -46,21 +46,38 @@ impl<'d> Selector<'d> {
     fn truncate(&self, x: V<'d>, to: Ty) -> Operand {
         let is_half = self.env.true16 && x.divergent();
         if to == I1 {
-            let low = if x.ty() == I64 { self.half_of(x, 0) } else { x.into() };
-            return match x.divergent() {
-                true if is_half && x.ty() == I16 => {
-                    valu!(self, op::V_CMP_EQ_U16, valu!(self, op::V_AND_B16, 1, low), 1)
-                }
-                true => valu!(self, op::V_CMP_EQ_U32, valu!(self, op::V_AND_B32, 1, low), 1),
-                false => self.set_scc(inst!(op::S_CMP_EQ_U32, [], salu!(self, op::S_AND_B32, 1, low), 1)),
-            };
+            return self.test_lowest_bit(x, true);
         }
         match (x.ty().bits, to.bits) {
+            (64, 32)
+                if x.divergent()
+                    && let Some((whole, by @ ..32)) = x.with_k(N::Srl) =>
+            {
+                let by = self.scalar_constant(by as i64);
+                valu!(self, op::V_ALIGNBIT_B32, self.half_of(whole, 1), self.half_of(whole, 0), by)
+            }
             (32, 16) if is_half && let Some(whole) = x.by(N::Srl, 16) => self.part(whole, Sub::HI16, Class::V16),
             (_, 16) if is_half => self.part(x, Sub::LO16, Class::V16),
             (64, _) => self.half_of(x, 0),
             _ if x.divergent() => x.into(),
             _ => self.pseudo(inst!(Opcode::Copy, [], x), Class::S32),
+        }
+    }
+
+    pub(super) fn test_lowest_bit(&self, x: V<'d>, is_set: bool) -> Operand {
+        let low = if x.ty() == I64 { self.half_of(x, 0) } else { x.into() };
+        let pick = |ops: [wavelens_isa::Op; 2]| ops[usize::from(is_set)];
+        match x.divergent() {
+            true if self.env.true16 && x.ty() == I16 => {
+                valu!(self, pick([op::V_CMP_NE_U16, op::V_CMP_EQ_U16]), valu!(self, op::V_AND_B16, 1, low), 1)
+            }
+            true => valu!(self, pick([op::V_CMP_NE_U32, op::V_CMP_EQ_U32]), valu!(self, op::V_AND_B32, 1, low), 1),
+            false => self.set_scc(inst!(
+                pick([op::S_CMP_LG_U32, op::S_CMP_EQ_U32]),
+                [],
+                salu!(self, op::S_AND_B32, 1, low),
+                1
+            )),
         }
     }
 

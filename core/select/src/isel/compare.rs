@@ -74,7 +74,12 @@ impl<'d> Selector<'d> {
             N::Class => {
                 let op =
                     float::by_width(v.arg(0).ty(), [op::V_CMP_CLASS_F16, op::V_CMP_CLASS_F32, op::V_CMP_CLASS_F64]);
-                valu!(self, op, modified(v.arg(0)), v.arg(1))
+                let classes = v
+                    .arg(1)
+                    .signed_k()
+                    .filter(|_| v.arg(1).ty() == I32)
+                    .map_or(v.arg(1).into(), |k| self.vector_constant(k));
+                valu!(self, op, modified(v.arg(0)), classes)
             }
             N::Ballot if is_exact_mask(v.arg(0), 0) => {
                 self.pseudo(inst!(Opcode::Copy, [], v.arg(0)), self.env.mask_class())

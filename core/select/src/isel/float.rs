@@ -135,9 +135,7 @@ impl<'d> Selector<'d> {
                 let product = valu!(self, op::V_MUL_DX9_ZERO_F32, v.arg(1), valu!(self, op::V_LOG_F32, x));
                 Some(valu!(self, op::V_EXP_F32, product))
             }
-            N::Rcp if ty == F32 && matches!(x.op(), N::SToFp | N::UToFp) => {
-                Some(self.with_modifiers(op::V_RCP_IFLAG_F32, &[x]))
-            }
+
             N::FpRound if ty.kind == Kind::Brain => Some(self.with_modifiers(op::V_CVT_PK_BF16_F32, &[x, x])),
             N::FpRound
                 if ty == F16

@@ -146,8 +146,7 @@ impl<'d> Selector<'d> {
         }
         let fusions = [(op::V_LSHL_ADD_U32, N::Shl), (op::V_ADD3_U32, N::Add), (op::V_XAD_U32, N::Xor)];
         self.fuse(v, &fusions).or_else(|| {
-            let (product, c) =
-                with(N::Mul, &|x| x.single() && self.env.generation >= 9 && !self.env.has(Feature::Gfx90aInsts))?;
+            let (product, c) = with(N::Mul, &|x| x.single() && self.env.generation >= 9)?;
             if !self.fits_constant_bus(&[product.arg(0), product.arg(1), c]) {
                 return None;
             }

@@ -65,7 +65,13 @@ impl<'d> Selector<'d> {
         if let Some((cc, mask)) = compare::as_ballot_test(condition) {
             return (mask.into(), if cc == Cc::EQ { op::S_CBRANCH_VCCZ } else { op::S_CBRANCH_VCCNZ });
         }
-        (salu!(self, self.env.by_wave(op::S_AND_B32, op::S_AND_B64), self.env.exec(), condition), op::S_CBRANCH_VCCNZ)
+        let mask = match condition.as_not() {
+            Some(inverse) => {
+                valu!(self, op::V_CMP_NE_U32, valu!(self, op::V_CNDMASK_B32, 0, 1, inverse), self.scalar_constant(1))
+            }
+            None => condition.into(),
+        };
+        (salu!(self, self.env.by_wave(op::S_AND_B32, op::S_AND_B64), self.env.exec(), mask), op::S_CBRANCH_VCCNZ)
     }
 
     /// The stack pointer as one lane's address.

@@ -57,7 +57,7 @@ impl Unit {
 
     /// The temporaries that it reads, in order.
     pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        self.condition.iter().chain(self.insts.iter().flat_map(Inst::all_uses)).filter_map(temp_index)
+        self.condition.iter().chain(self.insts.iter().rev().flat_map(Inst::all_uses)).filter_map(temp_index)
     }
 }
 

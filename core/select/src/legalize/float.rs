@@ -34,7 +34,7 @@ pub fn lower(v: V) -> Option<V> {
             whole.fadd(x.fsub(whole).fabs().cmp(Cc::GE, 0.5).select(x.like_float(1.0), 0.0).bin(N::CopySign, x))
         }
         N::FTrunc | N::Ceil | N::Floor | N::RoundEven if ty == F64 && env.generation == 6 => round_double(op, x),
-        N::MinNum | N::MaxNum | N::MinimumNum | N::MaximumNum if env.settings.ieee || env.generation >= 12 => {
+        N::MinNum | N::MaxNum | N::MinimumNum | N::MaximumNum if env.settings.ieee => {
             extremum(if matches!(op, N::MinNum | N::MinimumNum) { N::MinIeee } else { N::MaxIeee }, v)
         }
         N::Minimum | N::Maximum if env.generation < 12 && !(ty == F32 && env.has(Feature::Minimum3Maximum3F32)) => {

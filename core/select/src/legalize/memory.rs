@@ -71,6 +71,7 @@ fn fits_vector_unit(v: V, access: &Access) -> bool {
         space::PRIVATE => {
             (bytes <= 4 || env.target.uses_flat_scratch()) && (is_aligned || allows(Feature::UnalignedScratchAccess))
         }
+        space::FLAT if env.splits_flat_accesses && bytes > 4 => false,
         space::FLAT => is_aligned || allows(Feature::UnalignedScratchAccess),
         _ => is_aligned || allows(Feature::UnalignedBufferAccess),
     }
@@ -127,7 +128,11 @@ fn fit_scalar_load(v: V, access: Access) -> Option<V> {
 }
 
 fn split(v: V, access: Access) -> V {
-    let is_by_dword = access.memory.space == space::PRIVATE && !v.env().target.uses_flat_scratch() && access.bytes > 4;
+    let is_by_dword = access.bytes > 4
+        && match access.memory.space {
+            space::PRIVATE => !v.env().target.uses_flat_scratch(),
+            other => other == space::FLAT && v.env().splits_flat_accesses,
+        };
     let first = if is_by_dword { 4 } else { access.bytes.div_ceil(2).next_power_of_two() };
     let parts = (0..access.bytes).step_by(first as usize).map(|at| (at, first.min(access.bytes - at)));
     if !v.is_load() {

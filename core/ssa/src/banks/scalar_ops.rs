@@ -30,8 +30,12 @@ fn twin_of(scalar: Op, has_plain_add: bool) -> Option<Op> {
         op::S_CMP_LG_U32 => op::V_CMP_NE_U32,
         op::S_CMP_LG_U64 => op::V_CMP_NE_U64,
         op::S_BCNT1_I32_B32 => op::V_BCNT_U32_B32,
-        _ => Op::named(&["v", &scalar.name()[1..]].concat())?,
+        _ => Op::named(&["v", &scalar.name().trim_start_matches("v_")[1..]].concat())?,
     })
+}
+
+pub fn is_scalar_transcendental(inst: &Inst) -> bool {
+    inst.is(OpClass::TRANS) && inst.op().is_some_and(|op| op.name().starts_with("v_s_"))
 }
 
 /// Builds in front of the instruction being replaced.

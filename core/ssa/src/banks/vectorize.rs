@@ -29,7 +29,9 @@ pub fn move_all(g: &mut Graph, first: Vec<InstId>) {
         }
         if passes_values_on(&mover.g[id]) && mover.g[id].result().is_some() {
             mover.pass_on(id);
-        } else if !is_salu(&mover.g[id]) || scalar_ops::convert(&mut mover, id).is_none() {
+        } else if !(is_salu(&mover.g[id]) || scalar_ops::is_scalar_transcendental(&mover.g[id]))
+            || scalar_ops::convert(&mut mover, id).is_none()
+        {
             mover.demanding.push(id);
         }
     }

@@ -69,7 +69,9 @@ pub fn drop_zero_extension(g: &mut Graph, id: InstId) -> Option<()> {
     }
     let (source, result) = (g[id].uses[1], g[id].result()?);
     let def = g.source(&source).filter(|def| def.is(OpClass::VALU) && def.encoding != Encoding::Sdwa)?;
-    let producer = def.op().filter(|op| op.info().operands[0].ty.bits() == 16 && !op.is(OpClass::MIX))?;
+    let producer = def.op().filter(|op| {
+        op.info().operands[0].ty.bits() == 16 && !op.is(OpClass::MIX) && !def.reads().contains(Special::M0)
+    })?;
     if g.target.major() == 8 || producer.has_encoding(Encoding::Native, &g.target) && !producer.is(OpClass::TIED) {
         g.remove(id);
         g.replace_uses(result, source);
