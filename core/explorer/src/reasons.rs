@@ -3,7 +3,7 @@
 use crate::layout::{Layout, Machine};
 use crate::{catalog, causes};
 use wavelens_hazard::{self as hazard, Narrator, Rule};
-use wavelens_isa::{Feature, PROCESSORS, Processor, Target};
+use wavelens_isa::{PROCESSORS, Target};
 use wavelens_protocol::listing::{Line, Listing, Reason, Term};
 use wavelens_protocol::views::RuleEntry;
 
@@ -82,29 +82,12 @@ pub(crate) fn only_on(id: &str, own: &Target, other: &Target) -> Option<String> 
     })
 }
 
-/// Whole generations by their name, and other chips one by one.
-fn summary(has_rule: impl Fn(&Processor) -> bool) -> String {
-    let mut names = Vec::new();
-    for chips in PROCESSORS.chunk_by(|a, b| a.generation == b.generation) {
-        match chips.iter().all(&has_rule) {
-            true => names.push(format!("GFX{}", chips[0].generation as u8)),
-            false => names
-                .extend(chips.iter().filter(|chip| has_rule(chip) && !chip.is_generic()).map(|chip| chip.name.into())),
-        }
-    }
-    if PROCESSORS.iter().all(has_rule) { "All targets".into() } else { names.join(", ") }
-}
-
 pub(crate) fn rule_entries() -> Vec<RuleEntry> {
     let entry = |&rule: &Rule| {
-        let on = |chip: &Processor| {
-            let target = Target::named(chip.name).expect("a listed processor");
-            rule.applies(&target) || rule.applies(&target.with(Feature::Wave64, true))
-        };
         RuleEntry {
             id: rule.id().into(),
-            targets: summary(on),
-            cpus: PROCESSORS.iter().filter(|chip| on(chip)).map(|chip| chip.name.into()).collect(),
+            targets: rule.chips(),
+            cpus: PROCESSORS.iter().filter(|chip| rule.is_on(chip)).map(|chip| chip.name.into()).collect(),
             explanation: rule.explanation().into(),
             details: vec![
                 Term::new("When", rule.trigger()),

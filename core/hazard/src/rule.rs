@@ -1,7 +1,7 @@
 //! Every rule: its id, its chips and its words. The passes, the checker and the rule reference all read this table.
 
 use wavelens_isa::Feature::*;
-use wavelens_isa::{InstructionSet, Target};
+use wavelens_isa::{InstructionSet, PROCESSORS, Processor, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
@@ -87,7 +87,26 @@ impl Rule {
         (DEFINITIONS[self as usize].applies)(target)
     }
 
-    /// What sets it off, in general words.
+    /// Whether the chip has it in either size of wave.
+pub fn is_on(self, chip: &'static Processor) -> bool {
+    let target = Target::new(chip);
+    self.applies(&target) || self.applies(&target.with(Wave64, true))
+}
+
+/// The chips that have it: whole generations by their name, and others one by one.
+pub fn chips(self) -> String {
+    let mut names = Vec::new();
+    for chips in PROCESSORS.chunk_by(|a, b| a.generation == b.generation) {
+        let own = chips.iter().filter(|chip| self.is_on(chip));
+        match own.clone().count() == chips.len() {
+            true => names.push(format!("GFX{}", chips[0].generation as u8)),
+            false => names.extend(own.filter(|chip| !chip.is_generic()).map(|chip| chip.name.into())),
+        }
+    }
+    if PROCESSORS.iter().all(|chip| self.is_on(chip)) { "All targets".into() } else { names.join(", ") }
+}
+
+/// What sets it off, in general words.
     pub fn trigger(self) -> String {
         self.trigger_with(&mut |_| None)
     }

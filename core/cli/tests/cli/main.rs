@@ -1,7 +1,9 @@
 //! Runs the built command as a user would. One module per subcommand, in one test binary.
 
 mod diff;
+mod assembly;
 mod general;
+mod llvm_tests;
 mod link;
 
 use std::io::Write;

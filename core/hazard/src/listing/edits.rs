@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use wavelens_isa::{Assembly, Function, Inst, Item, Listed, Place, Printer, StatementKind, Value, op};
+use wavelens_isa::{Assembly, Function, Inst, Item, Listed, Place, Printer, StatementKind, Target, Value, Wait, op, read_inst};
 
 use super::{Edit, Unfixed};
 
@@ -28,7 +28,7 @@ pub struct Source<'a> {
 }
 
 /// What happens on one line, by column.
-type LineChanges<'a> = BTreeMap<(u32, Side), (u32, Vec<&'a str>)>;
+type LineChanges = BTreeMap<(u32, Side), (u32, Vec<String>)>;
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Source<'a> {
@@ -71,7 +71,7 @@ impl<'a> Source<'a> {
                 Side::Before => lines.extend(indented),
                 Side::After => after.extend(indented),
                 Side::Instead => {
-                    current.extend([&text[copied..start], texts[0]]);
+                    current.extend([&text[copied..start], &texts[0]]);
                     copied = text.floor_char_boundary(start + *length as usize);
                     is_deleted = texts[0].is_empty();
                 }
@@ -84,10 +84,10 @@ impl<'a> Source<'a> {
     }
 
     /// Sorts changes by the line that they edit. Those that no edit can make are returned apart.
-    fn plan<'c>(&self, assembly: &Assembly, changes: &'c [Change]) -> (BTreeMap<u32, LineChanges<'c>>, Vec<Unfixed>) {
-        let mut by_statement: BTreeMap<(u32, Side), Vec<&str>> = BTreeMap::new();
+    fn plan(&self, assembly: &Assembly, changes: &[Change]) -> (BTreeMap<u32, LineChanges>, Vec<Unfixed>) {
+        let mut by_statement: BTreeMap<(u32, Side), Vec<String>> = BTreeMap::new();
         for change in changes {
-            by_statement.entry((change.statement, change.side)).or_default().push(&change.text);
+            by_statement.entry((change.statement, change.side)).or_default().push(change.text.clone());
         }
         let (mut lines, mut unfixed) = (BTreeMap::<u32, LineChanges>::new(), Vec::new());
         for ((statement, side), texts) in by_statement {
@@ -109,7 +109,9 @@ impl<'a> Source<'a> {
                 .or_insert((written.length, Vec::new()));
             if known.is_empty() {
                 *known = texts;
-            } else if !known.windows(texts.len()).any(|window| window == texts) {
+            } else if let Some(both) = stricter_wait(&known[0], &texts[0], &assembly.target).filter(|_| known[1..] == texts[1..]) {
+known[0] = both;
+} else if !known.windows(texts.len()).any(|window| window == texts) {
                 known.extend(texts);
             }
         }
@@ -282,6 +284,14 @@ impl<'a> Editor<'a> {
         }
         if self.has_offsets && insts.len() != 1 { Vec::new() } else { self.source.edits(self.assembly, &changes) }
     }
+}
+
+/// One instruction that waits for all that two do, if there is one.
+fn stricter_wait(first: &str, second: &str, target: &Target) -> Option<String> {
+    let mut names = Function::default();
+    let [first, second] = [first, second].map(|text| Wait::of(&read_inst(text, target, &mut names).ok()?, target));
+    let [both] = &first?.and(second?).instructions(target)[..] else { return None };
+    Some(Printer::new(target, &names).text(both))
 }
 
 /// Where the instructions of a block that has none go: before the label that starts the next block.

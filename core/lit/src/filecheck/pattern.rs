@@ -83,10 +83,9 @@ impl Pattern {
                 text = rest;
             } else if let Some(rest) = text.strip_prefix("[[").filter(|rest| !rest.starts_with('[')) {
                 let end = variable_end(rest).ok_or("a [[ is not closed")?;
-                if is_label {
-                    return Err("a -LABEL can't have variables".into());
-                }
-                pieces.push(variable(&rest[..end], &pieces, formats)?);
+                let piece = variable(&rest[..end], &pieces, formats)?;
+if is_label && !matches!(&piece, Piece::Number(numeric) if numeric.expression.is_empty()) { return Err("a -LABEL can't have variables".into()); }
+pieces.push(piece);
                 text = &rest[end + 2..];
             } else {
                 let starts = |&(at, _): &(usize, char)| text[at..].starts_with("{{") || text[at..].starts_with("[[");
