@@ -83,19 +83,17 @@ pub(crate) fn only_on(id: &str, own: &Target, other: &Target) -> Option<String> 
 }
 
 pub(crate) fn rule_entries() -> Vec<RuleEntry> {
-    let entry = |&rule: &Rule| {
-        RuleEntry {
-            id: rule.id().into(),
-            targets: rule.chips(),
-            cpus: PROCESSORS.iter().filter(|chip| rule.is_on(chip)).map(|chip| chip.name.into()).collect(),
-            explanation: rule.explanation().into(),
-            details: vec![
-                Term::new("When", rule.trigger()),
-                Term::new("Remedy", rule.remedy()),
-                Term::new("Kind", rule.family().title()),
-                Term::new("Source", rule.source()),
-            ],
-        }
+    let entry = |&rule: &Rule| RuleEntry {
+        id: rule.id().into(),
+        targets: rule.chips(),
+        cpus: PROCESSORS.iter().filter(|chip| rule.is_on(chip)).map(|chip| chip.name.into()).collect(),
+        explanation: rule.explanation().into(),
+        details: vec![
+            Term::new("When", rule.trigger()),
+            Term::new("Remedy", rule.remedy()),
+            Term::new("Kind", rule.family().title()),
+            Term::new("Source", rule.source()),
+        ],
     };
     Rule::ALL.iter().map(entry).collect()
 }

@@ -88,25 +88,25 @@ impl Rule {
     }
 
     /// Whether the chip has it in either size of wave.
-pub fn is_on(self, chip: &'static Processor) -> bool {
-    let target = Target::new(chip);
-    self.applies(&target) || self.applies(&target.with(Wave64, true))
-}
-
-/// The chips that have it: whole generations by their name, and others one by one.
-pub fn chips(self) -> String {
-    let mut names = Vec::new();
-    for chips in PROCESSORS.chunk_by(|a, b| a.generation == b.generation) {
-        let own = chips.iter().filter(|chip| self.is_on(chip));
-        match own.clone().count() == chips.len() {
-            true => names.push(format!("GFX{}", chips[0].generation as u8)),
-            false => names.extend(own.filter(|chip| !chip.is_generic()).map(|chip| chip.name.into())),
-        }
+    pub fn is_on(self, chip: &'static Processor) -> bool {
+        let target = Target::new(chip);
+        self.applies(&target) || self.applies(&target.with(Wave64, true))
     }
-    if PROCESSORS.iter().all(|chip| self.is_on(chip)) { "All targets".into() } else { names.join(", ") }
-}
 
-/// What sets it off, in general words.
+    /// The chips that have it: whole generations by their name, and others one by one.
+    pub fn chips(self) -> String {
+        let mut names = Vec::new();
+        for chips in PROCESSORS.chunk_by(|a, b| a.generation == b.generation) {
+            let own = chips.iter().filter(|chip| self.is_on(chip));
+            match own.clone().count() == chips.len() {
+                true => names.push(format!("GFX{}", chips[0].generation as u8)),
+                false => names.extend(own.filter(|chip| !chip.is_generic()).map(|chip| chip.name.into())),
+            }
+        }
+        if PROCESSORS.iter().all(|chip| self.is_on(chip)) { "All targets".into() } else { names.join(", ") }
+    }
+
+    /// What sets it off, in general words.
     pub fn trigger(self) -> String {
         self.trigger_with(&mut |_| None)
     }

@@ -4,7 +4,9 @@ use wavelens_isa::{BlockId, Convention, Printer, Program, Target, Value, read_as
 /// The name less its extension, and the text.
 fn files(folder: &str) -> Vec<(String, String)> {
     let paths = std::fs::read_dir(format!("tests/{folder}")).unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = paths.map(|path| (path.file_stem().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap())).collect();
+    let mut files: Vec<_> = paths
+        .map(|path| (path.file_stem().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap()))
+        .collect();
     files.sort();
     files
 }
@@ -38,7 +40,11 @@ fn every_style_of_listing_gives_the_same_loop() {
         let function = &assembly.functions[0].function;
         let (body, printer) = (&function.blocks[1].items, Printer::new(&assembly.target, function));
         assert_eq!(printer.text(&body[0].inst), "v_add_f32_e32 v1, v0, v1", "{style}");
-        assert_eq!((function.items().count(), body[2].inst.operands[0].value), (5, Value::Block(BlockId(1))), "{style}");
+        assert_eq!(
+            (function.items().count(), body[2].inst.operands[0].value),
+            (5, Value::Block(BlockId(1))),
+            "{style}"
+        );
     }
 }
 
@@ -68,14 +74,39 @@ fn faults_and_limits_are_named_at_their_place() {
 /// `SEEDS=200000 cargo test` tries more.
 #[test]
 fn damaged_lines_are_refused_or_print_stably() {
-    let pieces = ["[", "]", ":", ",", "-", "|", "(", ")", "0x", "99999999999", "v", "s", " ", "\\", "é", "\"", ".", "1e9", "<<", "/0", "\n"];
+    let pieces = [
+        "[",
+        "]",
+        ":",
+        ",",
+        "-",
+        "|",
+        "(",
+        ")",
+        "0x",
+        "99999999999",
+        "v",
+        "s",
+        " ",
+        "\\",
+        "é",
+        "\"",
+        ".",
+        "1e9",
+        "<<",
+        "/0",
+        "\n",
+    ];
     let mut sources = files("canonical");
     sources.extend(files("listings").into_iter().map(|(_, text)| ("gfx900".into(), text.replace('\n', "\r"))));
     for seed in 0..std::env::var("SEEDS").map_or(20_000, |count| count.parse().unwrap()) {
         let mut random = Rng::with_seed(seed);
         let (cpu, lines) = random.choice(&sources).unwrap();
-        let start = lines[..lines.floor_char_boundary(random.usize(..lines.len()))].rfind('\n').map_or(0, |newline| newline + 1);
-        let (target, mut text) = (Target::named(cpu).unwrap(), lines[start..].lines().next().unwrap().replace('\r', "\n"));
+        let start = lines[..lines.floor_char_boundary(random.usize(..lines.len()))]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1);
+        let (target, mut text) =
+            (Target::named(cpu).unwrap(), lines[start..].lines().next().unwrap().replace('\r', "\n"));
         for _ in 0..random.u8(1..3) {
             let at = text.floor_char_boundary(random.usize(..=text.len()));
             text.replace_range(at..text.floor_char_boundary(at + random.usize(0..3)), random.choice(pieces).unwrap());

@@ -82,10 +82,26 @@ fn random_case(seed: u64) -> (String, String, Vec<String>) {
     const WORDS: [&str; 7] = ["a v1", "a v2", "b  v1, v1", "b v2, v10", "c 0x1f", "", "L:"];
     const SUFFIXES: [&str; 10] = ["", "", "", "-NEXT", "-SAME", "-NOT", "-DAG", "-DAG", "-COUNT-2", "-LABEL"];
     const PATTERNS: [&str; 17] = [
-        "a", "b v", "v1", "L:", "v{{[0-9]+}}", "{{a|b}} v", "{{^}}a", "v1{{$}}", "{{[^a ]+}} v2", "[[R:v[0-9]+]]", "a [[R]]",
-        "[[R:v[0-9]]], [[R]]", "v[[#N:]]", "v[[#N+1]]", "0x[[#%x,H:]]", "{{.*}}, {{(v[[:digit:]]){1}}}", "v[[#min(N,@LINE)]]",
+        "a",
+        "b v",
+        "v1",
+        "L:",
+        "v{{[0-9]+}}",
+        "{{a|b}} v",
+        "{{^}}a",
+        "v1{{$}}",
+        "{{[^a ]+}} v2",
+        "[[R:v[0-9]+]]",
+        "a [[R]]",
+        "[[R:v[0-9]]], [[R]]",
+        "v[[#N:]]",
+        "v[[#N+1]]",
+        "0x[[#%x,H:]]",
+        "{{.*}}, {{(v[[:digit:]]){1}}}",
+        "v[[#min(N,@LINE)]]",
     ];
-    const FLAGS: [&str; 7] = ["-v", "-v", "-DR=v1", "-D#N=1", "--implicit-check-not=c", "--match-full-lines", "--enable-var-scope"];
+    const FLAGS: [&str; 7] =
+        ["-v", "-v", "-DR=v1", "-D#N=1", "--implicit-check-not=c", "--match-full-lines", "--enable-var-scope"];
     let mut random = Rng::with_seed(seed);
     let input: String = (0..random.u8(3..12)).map(|_| format!("{}\n", random.choice(WORDS).unwrap())).collect();
     let check = |_| match random.u8(0..20) {
@@ -99,13 +115,15 @@ fn random_case(seed: u64) -> (String, String, Vec<String>) {
 
 fn passes(checks: &str, input: &str, flags: &[String]) -> bool {
     let options = Options::parse(&[flags, &["checks".into()]].concat()).unwrap();
-    filecheck::check(checks, input, &options).is_ok_and(|checks| checks.iter().all(|check| check.outcome != Outcome::Failed))
+    filecheck::check(checks, input, &options)
+        .is_ok_and(|checks| checks.iter().all(|check| check.outcome != Outcome::Failed))
 }
 
 fn passes_under_llvm(checks: &str, input: &str, flags: &[String]) -> bool {
     let path = format!("{}/checks", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&path, checks).unwrap();
-    let mut child = Command::new("FileCheck-22").arg(path).args(flags).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child =
+        Command::new("FileCheck-22").arg(path).args(flags).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     // It does not read its input if the check file is wrong.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     child.wait().unwrap().success()
@@ -116,7 +134,9 @@ fn passes_under_llvm(checks: &str, input: &str, flags: &[String]) -> bool {
 fn filecheck_agrees_with_llvms() {
     const PATH: &str = "tests/verdicts.txt";
     if std::env::var_os("UPDATE").is_some() {
-        let verdict = |(checks, input, flags): (String, String, Vec<String>)| if passes_under_llvm(&checks, &input, &flags) { '+' } else { '-' };
+        let verdict = |(checks, input, flags): (String, String, Vec<String>)| {
+            if passes_under_llvm(&checks, &input, &flags) { '+' } else { '-' }
+        };
         let line = |line: u64| (100 * line..100 * line + 100).map(random_case).map(verdict).chain(['\n']);
         std::fs::write(PATH, (0..20).flat_map(line).collect::<String>()).unwrap();
     }
@@ -130,10 +150,12 @@ fn filecheck_agrees_with_llvms() {
 
 #[test]
 fn damaged_tests_give_a_verdict_for_each_run_line() {
-    let pieces = ["{{", "}}", "[[", "]]", "[[#", "%", "\\", "\"", "|", ">", "(", "é", "\n", ":", "-COUNT-99999999", "[^", "{9}"];
+    let pieces =
+        ["{{", "}}", "[[", "]]", "[[#", "%", "\\", "\"", "|", ">", "(", "é", "\n", ":", "-COUNT-99999999", "[^", "{9}"];
     for seed in 0..1500 {
         let mut random = Rng::with_seed(seed);
-        let mut text = format!("; RUN: llc -a 2>&1 | FileCheck %s -D#N=1\n{}define void @f() {{\n}}\n", random_case(seed).0);
+        let mut text =
+            format!("; RUN: llc -a 2>&1 | FileCheck %s -D#N=1\n{}define void @f() {{\n}}\n", random_case(seed).0);
         for _ in 0..3 {
             text.insert_str(text.floor_char_boundary(random.usize(6..text.len())), random.choice(pieces).unwrap());
         }

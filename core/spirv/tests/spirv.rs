@@ -2,8 +2,12 @@ use fastrand::Rng;
 use wavelens_spirv::{Device, Module};
 
 const PREDICATES: &str = include_str!("predicates.spt");
-const MODULES: [&str; 4] =
-    [PREDICATES, include_str!("kernels/integers.spt"), include_str!("kernels/floats.spt"), include_str!("kernels/memory.spt")];
+const MODULES: [&str; 4] = [
+    PREDICATES,
+    include_str!("kernels/integers.spt"),
+    include_str!("kernels/floats.spt"),
+    include_str!("kernels/memory.spt"),
+];
 
 #[test]
 fn the_text_form_is_that_of_llvm_spirv() {
@@ -18,10 +22,15 @@ fn the_text_form_is_that_of_llvm_spirv() {
 
 #[test]
 fn predicates_leave_only_the_code_of_the_device() {
-    for (name, features, kept, dropped) in [("y", "ab", "newer", "older"), ("x", "ab", "older", "newer"), ("y", "a", "older", "newer")] {
+    for (name, features, kept, dropped) in
+        [("y", "ab", "newer", "older"), ("x", "ab", "older", "newer"), ("y", "a", "older", "newer")]
+    {
         let device = Device { name, has: &|feature| features.contains(feature) };
         let ir = Module::from_text(PREDICATES).unwrap().to_ir(Some(&device)).unwrap();
-        assert!(ir.contains(&format!("call void @{kept}()")) && !ir.contains(dropped) && !ir.contains("predicate"), "{ir}");
+        assert!(
+            ir.contains(&format!("call void @{kept}()")) && !ir.contains(dropped) && !ir.contains("predicate"),
+            "{ir}"
+        );
     }
 }
 

@@ -3,8 +3,8 @@
 use crate::io::{self, Input};
 use crate::outcome::Failure;
 use std::path::{Path, PathBuf};
-use wavelens_explorer::{language, protocol::state::Language};
 use wavelens_explorer::isa::{Assembly, Feature, ReadError, Target, read_assembly, target_named_in};
+use wavelens_explorer::{language, protocol::state::Language};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -45,9 +45,12 @@ impl Args {
         let (input, target) = self.open()?;
         let assembly = read_assembly(&input.text, &target, Some(&|name| self.include(name)));
         if !assembly.errors.is_empty() && language::detect(&input.text) != Language::Assembly {
-return Err(Failure::new(format!("{} is not assembly; `wavelens llc` makes assembly of LLVM IR", input.name)));
-}
-if assembly.functions.is_empty() && assembly.errors.is_empty() {
+            return Err(Failure::new(format!(
+                "{} is not assembly; `wavelens llc` makes assembly of LLVM IR",
+                input.name
+            )));
+        }
+        if assembly.functions.is_empty() && assembly.errors.is_empty() {
             return Err(Failure::new(format!("{} has no instructions", input.name)));
         }
         Ok((input, assembly))

@@ -1,6 +1,7 @@
 use crate::wavelens;
 
-const FAULTY: &str = "\u{feff}\t.amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\r\n\tDS_READ_B32 v1, v0\r\n\tv_mov_b32\u{a0}v2, v1";
+const FAULTY: &str =
+    "\u{feff}\t.amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\r\n\tDS_READ_B32 v1, v0\r\n\tv_mov_b32\u{a0}v2, v1";
 
 #[test]
 fn check_finds_what_fix_mends() {
@@ -15,17 +16,28 @@ fn check_finds_what_fix_mends() {
 #[test]
 fn json_has_the_edits() {
     let report: serde_json::Value = serde_json::from_str(&wavelens(&["check", "--json", "-"], FAULTY).stdout).unwrap();
-    assert_eq!(report["findings"][0]["edits"], serde_json::json!([{ "line": 3, "remove": 0, "insert": ["\ts_waitcnt lgkmcnt(0)"] }]));
+    assert_eq!(
+        report["findings"][0]["edits"],
+        serde_json::json!([{ "line": 3, "remove": 0, "insert": ["\ts_waitcnt lgkmcnt(0)"] }])
+    );
 }
 
 #[test]
 fn an_unread_line_is_never_clean() {
     let done = wavelens(&["check", "--mcpu=gfx1100", "-"], "s_nop 0\nv_frobnicate v0\n");
-    assert!(done.status == 1 && done.stdout.contains("<stdin>:2:1: error") && !done.stdout.contains("clean"), "{}", done.stdout);
+    assert!(
+        done.status == 1 && done.stdout.contains("<stdin>:2:1: error") && !done.stdout.contains("clean"),
+        "{}",
+        done.stdout
+    );
 }
 
 #[test]
 fn ir_is_refused_in_one_line() {
     let done = wavelens(&["check", "--mcpu=gfx1100", "-"], "define void @f() {\n  ret void\n}\n");
-    assert!(done.status == 2 && done.stderr.contains("wavelens llc") && done.stderr.lines().count() == 1, "{}", done.stderr);
+    assert!(
+        done.status == 2 && done.stderr.contains("wavelens llc") && done.stderr.lines().count() == 1,
+        "{}",
+        done.stderr
+    );
 }

@@ -21,7 +21,8 @@ fn spirv_kernels_compute_what_opencl_defines() {
         std::fs::write(&path, [0; 512]).unwrap();
         let run = wavelens(&["run", "--groups=2", &format!("--arg=inout:{path}"), "-"], assembly.stdout);
         assert_eq!(run.status, 0, "{name}: {}{}", run.stdout, run.stderr);
-        let results: Vec<u32> = std::fs::read(&path).unwrap().as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        let results: Vec<u32> =
+            std::fs::read(&path).unwrap().as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         assert_eq!(results, (1000..1128).collect::<Vec<u32>>(), "{name}");
     }
 }

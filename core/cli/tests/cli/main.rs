@@ -1,10 +1,10 @@
 //! Runs the built command as a user would. One module per subcommand, in one test binary.
 
-mod diff;
 mod assembly;
+mod diff;
 mod general;
-mod llvm_tests;
 mod link;
+mod llvm_tests;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use wavelens_isa::{Assembly, Function, Inst, Item, Listed, Place, Printer, StatementKind, Target, Value, Wait, op, read_inst};
+use wavelens_isa::{
+    Assembly, Function, Inst, Item, Listed, Place, Printer, StatementKind, Target, Value, Wait, op, read_inst,
+};
 
 use super::{Edit, Unfixed};
 
@@ -109,9 +111,11 @@ impl<'a> Source<'a> {
                 .or_insert((written.length, Vec::new()));
             if known.is_empty() {
                 *known = texts;
-            } else if let Some(both) = stricter_wait(&known[0], &texts[0], &assembly.target).filter(|_| known[1..] == texts[1..]) {
-known[0] = both;
-} else if !known.windows(texts.len()).any(|window| window == texts) {
+            } else if let Some(both) =
+                stricter_wait(&known[0], &texts[0], &assembly.target).filter(|_| known[1..] == texts[1..])
+            {
+                known[0] = both;
+            } else if !known.windows(texts.len()).any(|window| window == texts) {
                 known.extend(texts);
             }
         }

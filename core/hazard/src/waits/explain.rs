@@ -24,15 +24,25 @@ impl Waits<'_> {
             demand.covered.append(&mut fence.covered);
         }
         let ending = if self.code.has(Rule::VcczSmem) { 2 } else { 0 };
-let branch = self.code.before(node.block as usize).take(ending).find(|&id| matches!(self.code[id].op, op::S_CBRANCH_VCCZ | op::S_CBRANCH_VCCNZ));
-if branch.is_some() && node.touches_reg(Reg::VCC) {
-    // The flag is right only if VCC was written with no scalar load in flight.
-    let mut flag = Demand::default();
-    Asker { code: self.code, state, consumer: branch, demand: &mut flag }.drain(Wait::on(Counter::Ds, 0), Rule::VcczSmem, Order::Scalar);
-    let is_scalar_load = |cause: &Cause| cause.producer.is_some_and(|producer| self.code[producer].is(Class::SMEM));
-    demand.covered.extend(flag.covered.into_iter().filter(|covered| is_scalar_load(&covered.2)));
-}
-if let Some(read) = state.holder(slot::LDS_READ, Counter::Ds).filter(|_| is_barrier && self.code.has(Rule::BarrierLds))
+        let branch = self
+            .code
+            .before(node.block as usize)
+            .take(ending)
+            .find(|&id| matches!(self.code[id].op, op::S_CBRANCH_VCCZ | op::S_CBRANCH_VCCNZ));
+        if branch.is_some() && node.touches_reg(Reg::VCC) {
+            // The flag is right only if VCC was written with no scalar load in flight.
+            let mut flag = Demand::default();
+            Asker { code: self.code, state, consumer: branch, demand: &mut flag }.drain(
+                Wait::on(Counter::Ds, 0),
+                Rule::VcczSmem,
+                Order::Scalar,
+            );
+            let is_scalar_load =
+                |cause: &Cause| cause.producer.is_some_and(|producer| self.code[producer].is(Class::SMEM));
+            demand.covered.extend(flag.covered.into_iter().filter(|covered| is_scalar_load(&covered.2)));
+        }
+        if let Some(read) =
+            state.holder(slot::LDS_READ, Counter::Ds).filter(|_| is_barrier && self.code.has(Rule::BarrierLds))
         {
             let (count, order) = state.count_for(read, &self.code.target);
             let measure = Measure::Count { counter: Counter::Ds, count, order };
@@ -66,8 +76,9 @@ if let Some(read) = state.holder(slot::LDS_READ, Counter::Ds).filter(|_| is_barr
     /// A fence is only a guess, so a register that needs the same count is the better reason.
     fn credit(&mut self, wait: Id, cause: Cause) {
         let is_guess = |cause: &Cause| matches!(cause.rule, Rule::MemoryModel | Rule::VcczSmem);
-let causes = self.causes.entry(wait).or_default();
-        if !is_guess(&cause) { causes.retain(|old| !is_guess(old) || super::count_of(old) != super::count_of(&cause));
+        let causes = self.causes.entry(wait).or_default();
+        if !is_guess(&cause) {
+            causes.retain(|old| !is_guess(old) || super::count_of(old) != super::count_of(&cause));
         }
         keep_strictest(causes, cause);
     }

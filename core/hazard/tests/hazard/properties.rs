@@ -5,8 +5,19 @@ use wavelens_isa::{Target, read_assembly};
 
 use crate::{check, fix, target};
 
-const TARGETS: [&str; 11] =
-    ["gfx600", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx950", "gfx1010", "gfx1100", "gfx1100 wave64", "gfx1150", "gfx1201"];
+const TARGETS: [&str; 11] = [
+    "gfx600",
+    "gfx803",
+    "gfx900",
+    "gfx908",
+    "gfx90a",
+    "gfx950",
+    "gfx1010",
+    "gfx1100",
+    "gfx1100 wave64",
+    "gfx1150",
+    "gfx1201",
+];
 
 /// `V` is a VGPR, `S` an SGPR, `M` a lane mask, `C` VCC, `E` EXEC and `W` the width of a mask. A target takes the lines
 /// that it can read.
@@ -46,7 +57,9 @@ fn program(seed: u64, target: &Target) -> String {
     let templates: Vec<&str> = LINES.lines().collect();
     while lines.len() < 14 {
         let template = random.choice(&templates).unwrap();
-        let (template, dimension) = template.split_once(" dim:").map_or((*template, String::new()), |(head, tail)| (head, format!(" dim:{tail}")));
+        let (template, dimension) = template
+            .split_once(" dim:")
+            .map_or((*template, String::new()), |(head, tail)| (head, format!(" dim:{tail}")));
         let fill = |c: char| match (c, random.u8(0..3)) {
             ('V', index) => format!("v{index}"),
             ('S', index) => format!("s{index}"),
@@ -92,7 +105,10 @@ fn deleting_what_fix_inserted_makes_check_complain() {
         let lines: Vec<&str> = fixed.lines().collect();
         for index in (2..lines.len()).filter(|&index| !lines[index].ends_with("; written")) {
             let less = [&lines[..index], &lines[index + 1..]].concat().join("\n");
-            let complains = check(&less, target).diagnostics.iter().any(|it| it.is_error || it.rule.id().starts_with("export-prio"));
+            let complains = check(&less, target)
+                .diagnostics
+                .iter()
+                .any(|it| it.is_error || it.rule.id().starts_with("export-prio"));
             assert!(complains, "{}: line {} is needless in\n{fixed}", target.name(), index + 1);
         }
     });
@@ -107,7 +123,13 @@ fn following_a_warning_of_surplus_keeps_the_code_right() {
             for edit in warning.edits.into_iter().rev() {
                 lines.splice(edit.line as usize - 1..(edit.line + edit.remove) as usize - 1, edit.insert);
             }
-            assert_eq!(check(&lines.join("\n"), target).errors(), 0, "{}: line {} of\n{fixed}", target.name(), warning.place.line);
+            assert_eq!(
+                check(&lines.join("\n"), target).errors(),
+                0,
+                "{}: line {} of\n{fixed}",
+                target.name(),
+                warning.place.line
+            );
         }
     });
 }

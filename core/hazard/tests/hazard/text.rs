@@ -14,7 +14,10 @@ fn a_macro_is_mended_at_its_call_or_in_its_body() {
     let get = ".macro get to\n  ds_read_b32 v1, v0\n  v_mov_b32 \\to, v1\n.endm\nget v2\nget v3\n";
     assert_eq!(fix(get, &target("gfx900"), false), get.replace("  v_mov", "  s_waitcnt lgkmcnt(0)\n  v_mov"));
     let report = check(get, &target("gfx900"));
-    assert_eq!(report.diagnostics.iter().map(|it| (it.place.line, it.place.written_on)).collect::<Vec<_>>(), [(5, 3), (6, 3)]);
+    assert_eq!(
+        report.diagnostics.iter().map(|it| (it.place.line, it.place.written_on)).collect::<Vec<_>>(),
+        [(5, 3), (6, 3)]
+    );
     let copy = ".macro copy\nv_mov_b32 v2, v1\n.endm\nds_read_b32 v1, v0\ncopy\ncopy\n";
     assert_eq!(fix(copy, &target("gfx900"), false), copy.replacen("copy\ncopy", "s_waitcnt lgkmcnt(0)\ncopy\ncopy", 1));
 }
@@ -37,12 +40,16 @@ fn word_offsets_follow_their_targets() {
 fn a_wait_ends_the_clause_that_it_falls_in() {
     let loads = "global_load_b32 v1, v0, s[0:1]\nglobal_load_b32 v2, v0, s[0:1]\n";
     let last = "global_load_b32 v3, v1, s[0:1]\n";
-    assert_eq!(fix(&format!("s_clause 0x2\n{loads}{last}"), &target("gfx1100"), false), format!("s_clause 0x1\n{loads}s_waitcnt vmcnt(1)\n{last}"));
+    assert_eq!(
+        fix(&format!("s_clause 0x2\n{loads}{last}"), &target("gfx1100"), false),
+        format!("s_clause 0x1\n{loads}s_waitcnt vmcnt(1)\n{last}")
+    );
 }
 
 #[test]
 fn a_fault_names_its_producer_path_and_remedy() {
-    let text = "global_load_b32 v2, v[0:1], off\ns_cbranch_scc1 skip\ns_waitcnt vmcnt(0)\nskip:\nv_add_f32 v3, v2, v3\n";
+    let text =
+        "global_load_b32 v2, v[0:1], off\ns_cbranch_scc1 skip\ns_waitcnt vmcnt(0)\nskip:\nv_add_f32 v3, v2, v3\n";
     let fault = check(text, &target("gfx1100")).diagnostics.remove(0);
     assert_eq!(fault.message, "v_add_f32 reads v2 that global_load_b32 on line 1 may still be loading");
     assert_eq!(fault.notes[0], "This happens when the branch on line 2 is taken.");

@@ -84,8 +84,10 @@ impl Pattern {
             } else if let Some(rest) = text.strip_prefix("[[").filter(|rest| !rest.starts_with('[')) {
                 let end = variable_end(rest).ok_or("a [[ is not closed")?;
                 let piece = variable(&rest[..end], &pieces, formats)?;
-if is_label && !matches!(&piece, Piece::Number(numeric) if numeric.expression.is_empty()) { return Err("a -LABEL can't have variables".into()); }
-pieces.push(piece);
+                if is_label && !matches!(&piece, Piece::Number(numeric) if numeric.expression.is_empty()) {
+                    return Err("a -LABEL can't have variables".into());
+                }
+                pieces.push(piece);
                 text = &rest[end + 2..];
             } else {
                 let starts = |&(at, _): &(usize, char)| text[at..].starts_with("{{") || text[at..].starts_with("[[");

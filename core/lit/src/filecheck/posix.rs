@@ -13,9 +13,10 @@ pub fn translate(posix: &str) -> Result<String, String> {
             '\\' => push_literal(&mut out, chars.next().ok_or("a regular expression ends in a backslash")?),
             '(' => out += "(?:",
             '{' if chars.as_str().starts_with(|c: char| c.is_ascii_digit()) => {
-                let (bounds, rest) = chars.as_str().split_once('}').ok_or("a { in a regular expression is not closed")?;
-out.extend(["{", bounds, "}"]);
-chars = rest.chars();
+                let (bounds, rest) =
+                    chars.as_str().split_once('}').ok_or("a { in a regular expression is not closed")?;
+                out.extend(["{", bounds, "}"]);
+                chars = rest.chars();
             }
             '{' | '}' | ']' => push_literal(&mut out, c),
             '[' => {
