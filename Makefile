@@ -13,7 +13,7 @@ INSTALL := CARGO_PROFILE_DEV_DEBUG=false cargo install --locked --debug --root .
 TRUNK = trunk --skip-version-check $$(command -v wasm-opt >/dev/null && echo --offline=true)
 PLAYWRIGHT := npx playwright test --config e2e
 
-.PHONY: serve dist cli test test-rust test-page bench lint rust-wasm wasm-tools browser
+.PHONY: serve dist cli test test-rust test-page bench differential lint rust-wasm wasm-tools browser
 
 serve: wasm-tools node_modules
 	$(TRUNK) serve --open
@@ -61,3 +61,8 @@ wasm-tools: rust-wasm
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	@touch $@
+
+# Needs Debian's llvm-22. Failing programs are reduced and saved in target/differential.
+differential: rust-wasm
+	mkdir -p target/differential
+	cargo run --locked --release -p wavelens-differential -- --count 5000 --save target/differential

@@ -10,8 +10,8 @@ use wavelens_explorer::{Flags, ir};
 /// What our code is compared with.
 #[derive(Clone, Debug)]
 pub enum Reference {
-    /// The path of an llc.
-    Llc(String),
+    /// The path of an llc, and flags for it alone.
+    Llc(String, Vec<String>),
     /// Our own code at `-O0`, for machines that have no llc.
     Unoptimized,
 }
@@ -62,7 +62,7 @@ impl Setup {
         let (target, _) = flags.target(Some(&module)).map_err(Verdict::Undecided)?;
         let (ours, errors) = compile(&module, &flags, target).map_err(Verdict::Refused)?;
         let theirs = match &self.reference {
-            Reference::Llc(path) => {
+            Reference::Llc(path, own_flags) => {
                 // llc's other selectors fail on much that ours must compile.
                 let plain: Vec<_> = self
                     .flags
@@ -70,6 +70,8 @@ impl Setup {
                     .filter(|flag| {
                         !flag.contains("global-isel") && !flag.contains("bank-select") && !flag.contains("verify")
                     })
+                    .filter(|flag| !flag.starts_with("-O"))
+                    .chain(own_flags)
                     .cloned()
                     .collect();
                 let listing = run_llc(path, &plain, source)

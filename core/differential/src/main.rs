@@ -9,7 +9,7 @@ struct Args {
     /// The processors to compile for; random kernels take them in turn
     #[arg(long, value_delimiter = ',', default_value = "gfx1100,gfx1150,gfx803,gfx906,gfx942,gfx1030,gfx1201")]
     mcpu: Vec<String>,
-    /// Another flag for both compilers
+    /// Another flag; those that choose a level or a selector go to wavelens alone
     #[arg(long, allow_hyphen_values = true)]
     flag: Vec<String>,
     /// The llc to compare with, or `none` for our own code at -O0
@@ -45,7 +45,11 @@ impl Args {
             .collect();
         Setup {
             flags,
-            reference: if self.llc == "none" { Reference::Unoptimized } else { Reference::Llc(self.llc.clone()) },
+            reference: if self.llc == "none" {
+                Reference::Unoptimized
+            } else {
+                Reference::Llc(self.llc.clone(), Vec::new())
+            },
         }
     }
 

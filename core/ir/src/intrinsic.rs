@@ -75,7 +75,8 @@ const TARGET_EFFECTS: &[(&str, &str)] = &[
     ("rwhc", "init.exec* ds.gws.*"),
     ("rwcd", "init.whole.wave call.whole.wave"),
     ("rwc", "s.barrier* wave.barrier sched.* iglp.opt s.wakeup* s.get.barrier.state s.get.named.barrier.state"),
-    ("rw", "if else loop end.cf s.* buffer.* asyncmark wait.*"),
+    ("rwd", "if else loop"),
+    ("rw", "end.cf s.* buffer.* asyncmark wait.*"),
     ("d", "dead"),
     ("s", "*"),
 ];

@@ -2,8 +2,6 @@
 //!
 //! [`prepare`] makes llc's decisions in llc's order, because the selector's output follows the order of the IR.
 
-#![allow(dead_code)]
-
 mod analysis;
 mod edit;
 mod flow;

@@ -2,8 +2,11 @@ use super::listing;
 use crate::io::{self, Input};
 use crate::outcome::{Failure, Outcome, Verdict};
 use std::path::PathBuf;
-use wavelens_explorer::isa::{Assembly, read_assembly};
+use wavelens_explorer::codegen::Compiler;
+use wavelens_explorer::isa::{Assembly, Os, Target, read_assembly};
+use wavelens_explorer::protocol::state::Language;
 use wavelens_explorer::sim::{self, Argument, Finding, Launch, LaunchError, Location, Program};
+use wavelens_explorer::{ir, language, source};
 
 /// Run a kernel in the simulator, and report stale reads and accesses out of range
 #[derive(clap::Args)]
@@ -91,8 +94,27 @@ fn describe(input: &Input, assembly: &Assembly, finding: &Finding) -> String {
     text
 }
 
+/// The listing of some IR. Errors are printed.
+fn compile(input: &Input, target: Target) -> Option<String> {
+    let text = source::clean(&input.text);
+    let report = |error: ir::Error| {
+        io::eprint(&format!("{}:{}:{}: error: {}\n", input.name, error.span.line, error.column(&text), error.message))
+    };
+    let module = ir::parse(&text).and_then(|module| ir::verify(&module).map(|()| module)).map_err(report).ok()?;
+    let compiler = Compiler::new(&module, target, Default::default());
+    let compiled = compiler.compile();
+    let errors = compiled.iter().filter_map(|function| function.code.as_ref().err());
+    errors.clone().for_each(|error| report(ir::Error { message: error.message.clone(), span: error.span }));
+    (errors.count() == 0).then(|| compiler.listing(&compiled, false))
+}
+
 pub fn run(args: Args) -> Outcome {
-    let (input, target) = args.listing.open()?;
+    let (mut input, mut target) = args.listing.open()?;
+    if language::detect(&input.text) == Language::Ir {
+        target = target.with_os(Os::AmdHsa);
+        let Some(text) = compile(&input, target) else { return Ok(Verdict::Finding) };
+        input = Input { name: format!("{} (compiled)", input.name), text };
+    }
     let assembly = read_assembly(&input.text, &target, Some(&|name| args.listing.include(name)));
     listing::report_unread(&input, &assembly.errors);
     if !assembly.errors.is_empty() {

@@ -5,6 +5,7 @@ mod diff;
 mod general;
 mod link;
 mod llvm_tests;
+mod run;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -70,10 +70,6 @@ impl Bits {
         self.width <= 64 && self.ones >> (self.width - 1) != 0
     }
 
-    pub fn constant(self) -> Option<u64> {
-        (self.width <= 64 && self.max() == self.ones).then_some(self.ones)
-    }
-
     fn add(self, other: Bits, carry: u64) -> Bits {
         let most = self.max().wrapping_add(other.max()).wrapping_add(carry);
         let least = self.ones.wrapping_add(other.ones).wrapping_add(carry);

@@ -44,7 +44,7 @@ impl Uniformity {
             params: f.params.iter().map(in_vgpr).collect(),
             branches: vec![false; f.block_capacity()],
         };
-        let mut spread = Spread { env, f, result, pending: Vec::new() };
+        let mut spread = Spread { env, f, result, pending: Vec::new(), masks: mask_phis(f) };
         for index in 0..f.params.len() {
             if spread.result.params[index] {
                 f.users(Value::Arg(index as u32)).for_each(|user| spread.mark(user));
@@ -61,6 +61,26 @@ impl Uniformity {
         }
         spread.result
     }
+}
+
+/// The phis that carry the masks of control flow. A mask belongs to the whole wave, wherever paths join.
+fn mask_phis(f: &Function) -> FxHashSet<InstId> {
+    let mut phis = FxHashSet::default();
+    let takes_mask = |id: &InstId| {
+        matches!(f[*id].intrinsic(), Some("amdgcn.end.cf" | "amdgcn.else" | "amdgcn.if.break" | "amdgcn.loop"))
+    };
+    let mut pending: Vec<_> = f
+        .all_insts()
+        .take_while(|_| !f.has_one_block())
+        .filter(takes_mask)
+        .filter_map(|id| f[id].operands().last().copied())
+        .collect();
+    while let Some(value) = pending.pop() {
+        if let Some(phi) = value.inst().filter(|&id| f[id].op == Opcode::Phi && phis.insert(id)) {
+            pending.extend(f[phi].operands());
+        }
+    }
+    phis
 }
 
 /// Whether the outputs of inline assembly, or one of them, are in SGPRs.
@@ -164,11 +184,16 @@ struct Spread<'a> {
     f: &'a Function,
     result: Uniformity,
     pending: Vec<InstId>,
+    masks: FxHashSet<InstId>,
 }
 
 impl Spread<'_> {
     fn mark(&mut self, id: InstId) {
-        if !self.result.insts[id.index()] && self.f.is_placed(id) && !is_always_uniform(self.env, self.f, id) {
+        if !self.result.insts[id.index()]
+            && self.f.is_placed(id)
+            && !is_always_uniform(self.env, self.f, id)
+            && !self.masks.contains(&id)
+        {
             self.result.insts[id.index()] = true;
             self.pending.push(id);
         }

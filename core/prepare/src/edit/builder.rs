@@ -94,7 +94,7 @@ impl<'f> Builder<'f> {
         self.flagged(op, a, b, Flags::empty())
     }
 
-    binary_methods! { add Add sub Sub mul Mul and And or Or xor Xor shl Shl lshr LShr ashr AShr fmul FMul }
+    binary_methods! { add Add sub Sub mul Mul and And or Or xor Xor shl Shl lshr LShr  fmul FMul }
 
     /// A binary operation with a constant on the right.
     pub fn with_int(&self, op: Opcode, a: Value, b: i64) -> Value {

@@ -53,7 +53,9 @@ pub fn simplify(g: &mut Graph, id: InstId) -> Option<()> {
 /// A select between equal values is a move.
 pub fn simplify_select(g: &mut Graph, id: InstId) {
     let uses = &g[id].uses;
-    if g[id].opcode == op::V_CNDMASK_B32 && !uses.iter().any(|operand| operand.has(OperandFlags::MODIFIERS)) {
+    let is_plain = matches!(g[id].encoding, wavelens_isa::Encoding::Native | wavelens_isa::Encoding::Vop3);
+    if g[id].opcode == op::V_CNDMASK_B32 && is_plain && !uses.iter().any(|operand| operand.has(OperandFlags::MODIFIERS))
+    {
         let (first, constant) = (uses[0], g.constant(&uses[0]));
         if uses[0] == uses[1] || constant.is_some() && constant == g.constant(&uses[1]) {
             become_move(g, id, first);
