@@ -86,6 +86,14 @@ impl Emitter<'_> {
                 def.substitute(reg.into(), Sub::WHOLE);
             }
         }
+        for index in 0..inst.uses.len() {
+            let origin = temp_index(&inst.uses[index]).and_then(|temp| self.units.temps[temp].origin?.reg());
+            let needs_vector =
+                || inst.slot(index, &self.f.target).is_some_and(|slot| !slot.accepts.contains(Accepts::SGPR));
+            if let Some(origin) = origin.filter(|_| needs_vector()) {
+                inst.uses[index].substitute(origin, Sub::WHOLE);
+            }
+        }
         for operand in inst.all_uses_mut() {
             if let Some(temp) = temp_index(operand) {
                 operand.substitute(self.regs[temp].ok_or("a value is used before it is computed")?.into(), Sub::WHOLE);

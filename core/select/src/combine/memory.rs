@@ -15,7 +15,7 @@ pub fn simplify(v: V) -> Option<V> {
         return Some(v.dag.undef(VOID));
     }
     let stored = match value.op() {
-        _ if value.ty().is_vector() || !is_typed(v) && value.ty().size() != bits => return None,
+        _ if value.ty().is_vector() || !is_typed(v) => return None,
         N::Trunc if is_typed(v) && value.ty() == I16 && value.arg(0).ty() == I32 && value.single() => value.arg(0),
         N::Zext | N::Sext | N::AnyExt if value.arg(0).ty().width() >= bits && value.arg(0).ty().bits >= 16 => {
             value.arg(0)

@@ -75,6 +75,12 @@ fn lane(v: V, at: u32) -> Option<V> {
                 _ if (known.zero | known.one) >> (32 * at) & 0xffff_ffff == 0xffff_ffff => {
                     Some(v.like(known.one >> (32 * at)))
                 }
+                N::MadU64 if at == 1 && whole.single() && vector.single() && whole.arg(2).is(0) => {
+                    Some(whole.arg(0).bin(N::MulHiU, whole.arg(1)))
+                }
+                N::MadI64 if at == 1 && whole.single() && vector.single() && whole.arg(2).is(0) => {
+                    Some(whole.arg(0).bin(N::MulHiS, whole.arg(1)))
+                }
                 N::Zext | N::Sext | N::AnyExt if at == 0 => Some(whole.arg(0).resize(whole.op(), I32)),
                 _ if at == 0 && whole.single() && vector.single() && !whole.is_load() => Some(whole.any(I32)),
                 _ => None,

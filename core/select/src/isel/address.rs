@@ -155,10 +155,15 @@ impl<'d> Selector<'d> {
             _ => (Some(address), None),
         };
         let format =
-            self.scalar_constant(if self.env.target.os == wavelens_isa::Os::AmdHsa { 0x100_f000 } else { 0xf000 });
+            || self.scalar_constant(if self.env.target.os == wavelens_isa::Os::AmdHsa { 0x100_f000 } else { 0xf000 });
+        let access = self.current.replace(if self.env.options.global_isel { self.current.get() } else { whole });
         let descriptor = match (base, vector) {
+            (Some(base), None) if self.env.options.global_isel => {
+                let high = self.pair(false, self.scalar_constant(-1), format());
+                self.sequence(Class::sgpr(4), [(base.into(), Sub::dwords(0, 2)), (high, Sub::dwords(2, 2))])
+            }
             (Some(base), None) => {
-                let words = [self.half_of(base, 0), self.half_of(base, 1), self.scalar_constant(-1), format];
+                let words = [self.half_of(base, 0), self.half_of(base, 1), self.scalar_constant(-1), format()];
                 self.sequence(Class::sgpr(4), words.into_iter().zip((0..).map(Sub::dword)))
             }
             _ => {
@@ -166,10 +171,11 @@ impl<'d> Selector<'d> {
                 let base = base.map_or_else(|| self.pair(false, zero, zero), Operand::from);
                 self.sequence(
                     Class::sgpr(4),
-                    [(base, Sub::dwords(0, 2)), (self.pair(false, zero, format), Sub::dwords(2, 2))],
+                    [(base, Sub::dwords(0, 2)), (self.pair(false, zero, format()), Sub::dwords(2, 2))],
                 )
             }
         };
+        self.current.set(access);
         let (scalar_offset, offset) =
             if offset < 4096 { (0.into(), offset) } else { (self.scalar_constant(offset), 0) };
         let address = Address::new(Format::Mubuf, vector.map_or(Operand::OFF, Operand::from), offset);

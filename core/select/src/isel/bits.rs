@@ -31,6 +31,11 @@ fn as_insertion(v: V) -> Option<(V, V, V)> {
     })
 }
 
+/// One argument, and the other one less its inversion.
+fn as_masked(v: V) -> Option<(V, V)> {
+    v.either().into_iter().find_map(|(x, not)| Some((x, not.as_not().filter(|_| not.single())?)))
+}
+
 /// The width of a mask of the low bits.
 fn as_low_mask(v: V) -> Option<V> {
     v.by(N::Add, u64::MAX)
@@ -187,6 +192,7 @@ impl<'d> Selector<'d> {
         };
         if v.ty() == I1 {
             return match v.as_not() {
+                Some(x) if x.op() == N::Or && x.single() => self.plain(of(1, x), &x.args()),
                 Some(x) => salu!(self, of(0, v), x, v.arg(1)),
                 None => self.plain(of(0, v), &v.args()),
             };
@@ -228,6 +234,10 @@ impl<'d> Selector<'d> {
         if let Some((mask, set, other)) = as_insertion(v).filter(|_| v.ty().is_word() && size >= 32) {
             return by_halves(op::V_BFI_B32, &[mask, set, other]);
         }
+        if let Some((x, mask)) = as_masked(v).filter(|_| size == 64 && v.op() == N::And) {
+            let half = |at| valu!(self, op::V_BFI_B32, self.half_of(mask, at), 0, self.half_of(x, at));
+            return self.pair(true, half(0), half(1));
+        }
         if let Some(x) = v.as_not().filter(|_| size >= 32 && v.ty().is_word()) {
             return match x.as2(N::Xor).filter(|_| x.single() && self.env.has_op(op::V_XNOR_B32)) {
                 Some((a, b)) => by_halves(op::V_XNOR_B32, &[a, b]),
@@ -247,10 +257,9 @@ impl<'d> Selector<'d> {
             && self.env.has_op(op::V_XNOR_B32)
             && v.args().iter().any(|arg| arg.single() && arg.as_not().is_some());
         self.fuse(v, fusions).filter(|_| !is_inverted).or_else(|| {
-            let (x, mask) =
-                v.either().into_iter().find_map(|(x, not)| Some((x, not.as_not().filter(|_| not.single())?)))?;
+            let (x, mask) = as_masked(v).filter(|(_, mask)| mask.divergent() || v.op() == N::Xor)?;
             match v.op() {
-                _ if v.ty() != I32 || !mask.divergent() && v.op() != N::Xor => None,
+                _ if v.ty() != I32 => None,
                 N::And => Some(valu!(self, op::V_BFI_B32, mask, 0, x)),
                 N::Or => Some(valu!(self, op::V_BFI_B32, mask, x, -1)),
                 _ => self.env.has_op(op::V_XNOR_B32).then(|| valu!(self, op::V_XNOR_B32, mask, x)),

@@ -125,8 +125,12 @@ impl<'d> Selector<'d> {
             let op = self.env.find_op(["v_mad_legacy_u16", "v_mad_u16"])?;
             return with(N::Mul, &|_| true).map(|found| three(op, found));
         }
+        let fusions = [(op::V_LSHL_ADD_U32, N::Shl), (op::V_ADD3_U32, N::Add), (op::V_XAD_U32, N::Xor)];
+        let adds_three = fusions
+            .iter()
+            .any(|&(op, inner)| self.env.has_op(op) && with(inner, &|x| x.single() && v.divergent()).is_some());
         for (multiply, op) in [(N::MulU24, op::V_MAD_U32_U24), (N::MulI24, op::V_MAD_I32_I24)] {
-            if let Some(found) = with(multiply, &|_| true) {
+            if let Some(found) = with(multiply, &|_| true).filter(|_| !adds_three) {
                 return Some(three(op, found));
             }
         }
@@ -144,7 +148,6 @@ impl<'d> Selector<'d> {
         if let Some((distance, c)) = with(N::Sub, &is_distance) {
             return Some(three(op::V_SAD_U32, (distance.arg(0), c)));
         }
-        let fusions = [(op::V_LSHL_ADD_U32, N::Shl), (op::V_ADD3_U32, N::Add), (op::V_XAD_U32, N::Xor)];
         self.fuse(v, &fusions).or_else(|| {
             let (product, c) = with(N::Mul, &|x| x.single() && self.env.generation >= 9)?;
             if !self.fits_constant_bus(&[product.arg(0), product.arg(1), c]) {

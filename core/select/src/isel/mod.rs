@@ -57,7 +57,7 @@ pub fn run<'d>(dag: &'d Dag<'d>, spans: &Spans) -> Result<Units, Error> {
             spans.error(v.place().order, message)
         };
         let result = sel.select(v).ok_or_else(refuse)?;
-        sel.bind(v, result);
+        sel.bind(v, if dag.env.options.new_reg_bank_select { sel.read_back(v, result) } else { result });
     }
     Ok(sel.units.into_inner().resolved())
 }
@@ -104,6 +104,21 @@ impl<'d> Selector<'d> {
         }
     }
 
+    /// The new bank selection keeps every uniform value in SGPRs, wherever it was computed.
+    fn read_back(&self, v: V, result: Operand) -> Operand {
+        let class = temp_index(&result).map(|temp| self.units.borrow().temps[temp].class);
+        let Some(class) = class.filter(|class| class.is_vector() && !v.divergent() && v.arity() > 0) else {
+            return result;
+        };
+        let read = |sub| salu!(self, op::V_READFIRSTLANE_B32, result.part(sub));
+        let scalar = match class.dwords() {
+            1 => read(Sub::WHOLE),
+            dwords => self.sequence(Class::sgpr(dwords), (0..dwords).map(Sub::dword).map(|sub| (read(sub), sub))),
+        };
+        temp_index(&scalar).into_iter().for_each(|temp| self.units.borrow_mut().temps[temp].origin = Some(result));
+        scalar
+    }
+
     fn bind(&self, v: V, result: Operand) {
         if result != Operand::ABSENT {
             let temps = &mut self.units.borrow_mut().temps;
@@ -123,8 +138,8 @@ impl<'d> Selector<'d> {
 
     /// Adds instructions that stay together, at the place of the node being covered.
     fn push(&self, unit: Unit) {
-        let order = self.current.get().place().order;
-        self.units.borrow_mut().push(Unit { order, ..unit }, &self.env.target);
+        let v = self.current.get();
+        self.units.borrow_mut().push(Unit { order: v.place().order, made: v.id, ..unit }, &self.env.target);
     }
 
     /// Adds instructions that carry the effect of the node being covered.

@@ -42,6 +42,8 @@ pub struct Unit {
     pub insts: SmallVec<[Inst; 1]>,
     pub role: Role,
     pub order: u32,
+    /// The node that it comes from.
+    pub made: u32,
     /// Reads of an epoch have an even phase, and its writes the next.
     pub phase: Option<u32>,
     /// Stays though nothing uses it.
@@ -57,8 +59,17 @@ impl Unit {
 
     /// The temporaries that it reads, in order.
     pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        self.condition.iter().chain(self.insts.iter().rev().flat_map(Inst::all_uses)).filter_map(temp_index)
+        self.condition.iter().chain(self.insts.iter().rev().flat_map(sources)).filter_map(temp_index)
     }
+}
+
+/// All uses, with an export's switched-off sources in their places.
+fn sources(inst: &Inst) -> impl Iterator<Item = &Operand> {
+    let is_off = |operand: &Operand| *operand == Operand::OFF && inst.is(OpClass::EXPORT);
+    let (mut held, placed) = (inst.implicit.iter(), inst.uses.iter().filter(|operand| is_off(operand)).count());
+    let named =
+        inst.uses.iter().map(move |operand| if is_off(operand) { held.next().unwrap_or(operand) } else { operand });
+    named.chain(inst.all_uses().skip(inst.uses.len() + placed))
 }
 
 #[derive(Clone, Copy)]
@@ -69,9 +80,12 @@ pub struct Temp {
     pub is_needed: bool,
     /// The earliest user that cares wants it in a VGPR.
     pub wants_vector: bool,
+    /// For a scalar that was read from the first lane, the VGPRs that hold it in every lane.
+    pub origin: Option<Operand>,
 }
 
-const UNSET: Temp = Temp { class: Class::S32, unit: 0, alias: None, is_needed: false, wants_vector: false };
+const UNSET: Temp =
+    Temp { class: Class::S32, unit: 0, alias: None, is_needed: false, wants_vector: false, origin: None };
 
 pub struct Units {
     pub list: Vec<Unit>,
@@ -94,6 +108,9 @@ impl Units {
         unit.inputs().for_each(|temp| self.temps[temp].is_needed = true);
         for inst in &unit.insts {
             inst.defs.iter().filter_map(temp_index).for_each(|temp| self.temps[temp].unit = self.list.len() as u32);
+            for temp in inst.implicit.iter().filter_map(temp_index) {
+                self.temps[temp].wants_vector = inst.is(OpClass::EXPORT);
+            }
             for (index, operand) in inst.uses.iter().enumerate() {
                 if let Some((temp, wants_vector)) = temp_index(operand).zip(self.wants_vector(inst, index, target)) {
                     self.temps[temp].wants_vector = wants_vector;

@@ -14,6 +14,7 @@ use graph::Graph;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     order: u32,
+    made: (u32, u32),
     sets_scc: bool,
     need: Reverse<u32>,
     nearest_user: u32,
@@ -31,6 +32,8 @@ struct Scheduler<'u> {
     placed: Vec<u32>,
     ready: BinaryHeap<Rank>,
     arrivals: u32,
+    /// GlobalISel leaves the steps of one source instruction in the order in which they were made.
+    keeps_making_order: bool,
     /// The comparison whose result a placed unit reads from SCC, and where the lowest such reader is.
     live_scc: Option<(u32, usize)>,
     /// The phase whose units may be placed, counted from the first.
@@ -38,12 +41,15 @@ struct Scheduler<'u> {
 }
 
 /// `None` if the units wait for each other, which no correct graph does.
-pub fn run(units: &mut Units) -> Option<Vec<u32>> {
-    clusters::glue_loads(units);
+pub fn run(units: &mut Units, keeps_making_order: bool) -> Option<Vec<u32>> {
+    if !keeps_making_order {
+        clusters::glue_loads(units);
+    }
     let graph = Graph::new(units);
     let phase = graph.phases.len();
     let (placed, ready) = (Vec::with_capacity(units.list.len()), BinaryHeap::new());
-    let mut scheduler = Scheduler { units, graph, placed, ready, arrivals: 0, live_scc: None, phase };
+    let mut scheduler =
+        Scheduler { units, graph, placed, ready, arrivals: 0, keeps_making_order, live_scc: None, phase };
     scheduler.start();
     while let Some(unit) = scheduler.pick() {
         scheduler.place(unit);
@@ -86,6 +92,7 @@ impl Scheduler<'_> {
         node.arrival = self.arrivals;
         self.ready.push(Rank {
             order: if details.order == 0 || details.role == Role::Terminator { u32::MAX } else { details.order },
+            made: if self.keeps_making_order { (details.made, unit) } else { (0, 0) },
             sets_scc: details.role == Role::SetsScc,
             need: Reverse(node.priority),
             nearest_user: node.nearest_user,

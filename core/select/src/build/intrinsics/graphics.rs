@@ -73,6 +73,11 @@ impl<'d> Builder<'_, '_, 'd> {
         export.implicit = (0..count).filter(is_off).map(arg).collect();
         let modifiers = &mut export.modifiers;
         (modifiers.compr, modifiers.row_en, modifiers.done) = (is_compressed, has_row, call.flag(2 + count)?);
+        if has_row && self.env.options.global_isel && self.env.options.readlane_m0 && call.arg(7)?.divergent() {
+            args.push(call.arg(7)?);
+            let row = inst!(op::V_READFIRSTLANE_B32, [Phys::M0], arg(count));
+            return Ok(self.perform([row, export.flagged(mir::InstFlags::READS_M0)], &args));
+        }
         if has_row {
             args.push(first_lane(call.arg(7)?));
             return Ok(self.with_m0(export.flagged(mir::InstFlags::READS_M0), Class::V32, VOID, &args, Effect::Writes));

@@ -46,6 +46,13 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     pub(super) fn system(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
+        if call.name == "s.sleep.var" {
+            let time = call.arg(0)?;
+            return one(self.perform(
+                [inst!(op::S_SLEEP_VAR, [], arg(0))],
+                &[if time.divergent() { first_lane(time) } else { time }],
+            ));
+        }
         if let Some(op) = plain_instruction(call.name) {
             let number = call
                 .args
