@@ -54,6 +54,12 @@ fn run_llc(path: &str, flags: &[String], source: &str) -> std::io::Result<Option
 }
 
 impl Setup {
+    /// The same llc at `-O0`.
+    pub(crate) fn second_opinion(&self) -> Option<Setup> {
+        let Reference::Llc(path, _) = &self.reference else { return None };
+        Some(Setup { reference: Reference::Llc(path.clone(), vec!["-O0".into()]), ..self.clone() })
+    }
+
     pub(crate) fn compile(&self, source: &str) -> Result<Pair, Verdict> {
         let mut flags = Flags::parse(self.flags.iter().map(String::as_str)).map_err(Verdict::Undecided)?;
         let module = ir::parse(source)

@@ -21,7 +21,7 @@ fn is_close(a: u32, b: u32) -> bool {
 fn result_registers(module: &Module, function: &Function) -> Vec<(Reg, u64)> {
     let (mut registers, mut next) = (Vec::new(), [0, 0]);
     for (ty, _) in module.types.leaves(function.return_type) {
-        let is_scalar = function.convention.is_shader() && !ty.is_float() && !ty.is_vector();
+        let is_scalar = function.convention.is_shader() && !ty.is_float();
         let piece = if ty.element_bits() < 16 { ty.element_bits() } else { 32 };
         for start in (0..ty.bits()).step_by(piece as usize) {
             let index = &mut next[usize::from(is_scalar)];
@@ -102,9 +102,11 @@ fn difference(module: &Module, function: &Function, mut ours: Outcome, mut their
 fn compare(module: &Module, function: &Function, builds: [(&Program, usize); 2]) -> Verdict {
     let mut verdict = Verdict::Undecided("its results may be undefined".into());
     for seed in 0..TRIALS {
-        let [ours, theirs] = builds.map(|(program, index)| {
-            trial(program, index, Trial { seed, max_steps: 20_000, has_idle_lanes: seed >= 4, is_traced: false })
-        });
+        let run = |(program, index), max_steps| {
+            trial(program, index, Trial { seed, max_steps, has_idle_lanes: seed >= 4, is_traced: false })
+        };
+        let theirs = run(builds[1], 10_000);
+        let ours = run(builds[0], if theirs.finding.is_none() { 200_000 } else { 0 });
         let fault = match (&theirs.finding, &ours.finding) {
             (Some(finding), _) if verdict != Verdict::Agrees => {
                 verdict = Verdict::Undecided(format!("{}: {}", finding.kind.name(), finding.message));
@@ -127,6 +129,17 @@ fn compare(module: &Module, function: &Function, builds: [(&Program, usize); 2])
 
 /// A verdict for each function of a module, by name.
 pub fn compare_functions(source: &str, setup: &Setup) -> Vec<(String, Verdict)> {
+    let second = std::cell::LazyCell::new(|| {
+        setup.second_opinion().map(|setup| compare_once(source, &setup)).unwrap_or_default()
+    });
+    let appeal = |(name, verdict): (String, Verdict)| {
+        let verdict = verdict.on_appeal(|| Some(second.iter().find(|other| other.0 == name)?.1.clone()));
+        (name, verdict)
+    };
+    compare_once(source, setup).into_iter().map(appeal).collect()
+}
+
+fn compare_once(source: &str, setup: &Setup) -> Vec<(String, Verdict)> {
     let pair = match setup.compile(source) {
         Ok(pair) => pair,
         Err(verdict) => return vec![(String::new(), verdict)],

@@ -1,6 +1,6 @@
 //! Compares the buffers that two builds of a random kernel leave.
 
-use crate::{RandomProgram, Reference, Setup, Verdict, generate};
+use crate::{RandomProgram, Setup, Verdict, generate};
 use wavelens_explorer::isa::Assembly;
 use wavelens_explorer::sim::{self, Argument, Launch, LaunchError, Program};
 
@@ -31,20 +31,7 @@ fn run(assembly: &Assembly, seed: u64) -> Result<Vec<u8>, String> {
 
 /// The source is the text of a [`RandomProgram`]. The seed picks its inputs.
 pub fn compare_kernel(source: &str, seed: u64, setup: &Setup) -> Verdict {
-    match (compare_once(source, seed, setup), &setup.reference) {
-        (Verdict::Wrong(why), Reference::Llc(path, flags)) => {
-            let unoptimized = Setup {
-                reference: Reference::Llc(path.clone(), [&flags[..], &["-O0".into()]].concat()),
-                ..setup.clone()
-            };
-            if compare_once(source, seed, &unoptimized) == Verdict::Agrees {
-                Verdict::Undecided("llc disagrees with its own -O0 code".into())
-            } else {
-                Verdict::Wrong(why)
-            }
-        }
-        (verdict, _) => verdict,
-    }
+    compare_once(source, seed, setup).on_appeal(|| Some(compare_once(source, seed, &setup.second_opinion()?)))
 }
 
 fn compare_once(source: &str, seed: u64, setup: &Setup) -> Verdict {

@@ -19,3 +19,11 @@ pub enum Verdict {
     Refused(String),
     Wrong(String),
 }
+
+impl Verdict {
+    /// Our code is not wrong if it agrees with a second build by the reference.
+    fn on_appeal(self, second: impl FnOnce() -> Option<Verdict>) -> Verdict {
+        let is_cleared = matches!(self, Verdict::Wrong(_)) && second() == Some(Verdict::Agrees);
+        if is_cleared { Verdict::Undecided("llc disagrees with its own -O0 code".into()) } else { self }
+    }
+}

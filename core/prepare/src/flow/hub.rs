@@ -95,7 +95,7 @@ pub fn fix_irreducible(_: Env, f: &mut Function) {
     let mut pending: Vec<(BlockId, FxHashSet<_>)> = vec![(f.entry(), f.blocks().collect())];
     while let Some((start, within)) = pending.pop() {
         let inner = |block| {
-            f.successors(block).iter().copied().filter(|next| *next != start && within.contains(next)).collect()
+            f.successors(block).iter().rev().copied().filter(|next| *next != start && within.contains(next)).collect()
         };
         for cycle in graph::components(start, &inner).into_iter().filter(|cycle| cycle.len() > 1) {
             let (header, mut members): (_, FxHashSet<_>) = (cycle[cycle.len() - 1], cycle.iter().copied().collect());
