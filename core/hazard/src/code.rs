@@ -1,11 +1,12 @@
 //! A function while the passes work on it: a flow graph whose blocks are linked lists, and the reasons so far.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 use wavelens_isa::{Class, Convention, DepField, Depctr, Function, Inst, Item, Jump, Reg, Target, Value, op};
 
+use crate::flow::Seen;
 use crate::node::{Id, Node};
 use crate::rule::Rules;
 use crate::units::Units;
@@ -78,6 +79,8 @@ pub struct Code {
     pub schedules: bool,
     /// Every register that the function names, once someone has asked.
     used: OnceCell<Units>,
+    /// What [`Code::walk_far`] remembers.
+    pub fruitless: RefCell<Vec<(Rule, Reg, Seen)>>,
     pub last_id: u32,
     pub reasons: Vec<Reason>,
     pub warnings: Vec<Reason>,
@@ -117,6 +120,7 @@ impl Code {
             flat_may_be_lds: false,
             schedules: false,
             used: OnceCell::new(),
+            fruitless: RefCell::default(),
             last_id: 0,
             reasons: Vec::new(),
             warnings: Vec::new(),
@@ -156,6 +160,7 @@ impl Code {
     fn hide_in(&mut self, start: Id, line: Id) {
         let touches = std::mem::take(&mut self[line].touches);
         self[start].touches.extend(touches.into_iter().filter(|touch| touch.role.is_some()));
+        self[start].digest_touches();
         (self[line].is_meta, self[line].class, self[line].op) = (true, Class::empty(), op::META);
     }
 

@@ -3,6 +3,9 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use wavelens_isa::Reg;
+
+use crate::Rule;
 use crate::code::{Code, Mode};
 use crate::node::{Id, Node};
 
@@ -32,11 +35,34 @@ pub struct Hit {
     pub cover: Option<Id>,
 }
 
+/// The last instructions of blocks that a walk has entered, each with its state and its cover.
+pub type Seen = FxHashSet<(Id, u32, Option<Id>)>;
+
 impl Code {
     /// Walks back from an instruction along every path. `step` keeps what it has seen on a path in its number, which
     /// starts at 0 and must have few values.
     pub fn walk_back(&self, from: Id, step: &mut dyn FnMut(&mut u32, Id) -> Step) -> SmallVec<[Hit; 2]> {
-        let (mut hits, mut seen) = (SmallVec::new(), FxHashSet::default());
+        self.walk_unseen(from, &mut Seen::default(), step)
+    }
+
+    /// [`Code::walk_back`] for a rule that can reach any distance. Edges that an earlier walk with the same rule and register found nothing behind are not walked again, which keeps the time linear.
+    pub fn walk_far(
+        &self,
+        from: Id,
+        rule: Rule,
+        reg: Reg,
+        step: &mut dyn FnMut(&mut u32, Id) -> Step,
+    ) -> SmallVec<[Hit; 2]> {
+        let mut fruitless = self.fruitless.borrow_mut();
+        let known = fruitless.iter().position(|known| (known.0, known.1) == (rule, reg));
+        let mut seen = known.map(|index| fruitless.swap_remove(index).2).unwrap_or_default();
+        let hits = self.walk_unseen(from, &mut seen, step);
+        fruitless.extend((hits.is_empty() && !seen.is_empty()).then_some((rule, reg, seen)));
+        hits
+    }
+
+    fn walk_unseen(&self, from: Id, seen: &mut Seen, step: &mut dyn FnMut(&mut u32, Id) -> Step) -> SmallVec<[Hit; 2]> {
+        let mut hits = SmallVec::new();
         let mut paths = SmallVec::<[_; 4]>::new();
         paths.push((self.previous(from), 0, None));
         'paths: while let Some((mut id, mut state, mut cover)) = paths.pop() {

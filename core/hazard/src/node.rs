@@ -31,12 +31,27 @@ impl Touch {
     }
 }
 
+/// A few bits that registers which overlap have in common. The named registers have the top ones to themselves.
+#[inline]
+pub fn digest(reg: Reg) -> u64 {
+    let (run, index) = (u64::MAX >> (64 - reg.width.clamp(1, 16)), u32::from(reg.index));
+    match reg.bank {
+        _ if reg.width > 16 => u64::MAX,
+        Bank::Special => u64::from((run as u16).rotate_left(index)) << 48,
+        Bank::Sgpr | Bank::Ttmp => u64::from((run as u16).rotate_left(index)) << 32,
+        Bank::Vgpr | Bank::Agpr => (run as u32).rotate_left(index).into(),
+    }
+}
+
 pub struct Node {
     pub item: Item,
     pub op: Op,
     pub class: Class,
     pub format: Format,
     pub touches: SmallVec<[Touch; 6]>,
+    /// The [`digest`]s of all that it touches and of what it writes, for a quick no.
+    pub touched: u64,
+    pub written: u64,
     /// It is no instruction: a comment, the head of a block, or a line of inline assembly that is taken on trust.
     pub is_meta: bool,
     pub is_added: bool,
@@ -55,6 +70,8 @@ impl Node {
             class: info.class,
             format: info.format,
             touches: SmallVec::new(),
+            touched: 0,
+            written: 0,
             is_meta: matches!(op, op::META | op::ASM_END),
             is_added: false,
             is_settled: false,
@@ -119,6 +136,15 @@ impl Node {
                 operand: u8::MAX,
             });
         }
+        self.digest_touches();
+    }
+
+    pub fn digest_touches(&mut self) {
+        (self.touched, self.written) = (0, 0);
+        for touch in &self.touches {
+            self.touched |= digest(touch.reg);
+            self.written |= if touch.written { digest(touch.reg) } else { 0 };
+        }
     }
 
     #[inline]
@@ -150,15 +176,15 @@ impl Node {
     }
 
     pub fn reads_reg(&self, reg: Reg) -> bool {
-        self.reads().any(|touch| touch.reg.overlaps(reg))
+        self.touched & digest(reg) != 0 && self.reads().any(|touch| touch.reg.overlaps(reg))
     }
 
     pub fn writes_reg(&self, reg: Reg) -> bool {
-        self.writes().any(|touch| touch.reg.overlaps(reg))
+        self.written & digest(reg) != 0 && self.writes().any(|touch| touch.reg.overlaps(reg))
     }
 
     pub fn touches_reg(&self, reg: Reg) -> bool {
-        self.touches.iter().any(|touch| touch.reg.overlaps(reg))
+        self.touched & digest(reg) != 0 && self.touches.iter().any(|touch| touch.reg.overlaps(reg))
     }
 
     pub fn wait_states(&self) -> u32 {

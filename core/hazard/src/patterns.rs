@@ -92,7 +92,8 @@ fn vector_sources(node: &Node) -> SmallVec<[Reg; 4]> {
 
 fn vmem_sgpr_war(code: &mut Code, id: Id) {
     let Some(reg) = code[id].results().next().map(|result| result.reg) else { return };
-    let hits = code.search(id, &|node| {
+    let hits = code.walk_far(id, Rule::VmemSgprWar, reg, &mut |_, at| {
+        let node = &code[at];
         let ends = node.is(Class::VALU) || waits_for_all(node) || node.drains(DepField::VmVsrc);
         Step::of(node.is(Class::VMEM | Class::DS) && node.reads_reg(reg), ends || rewrites(node, &code[id], reg))
     });
@@ -101,7 +102,8 @@ fn vmem_sgpr_war(code: &mut Code, id: Id) {
 
 fn smem_sgpr_war(code: &mut Code, id: Id) {
     let Some(reg) = code[id].writes().map(|write| write.reg).find(|reg| reg.is_scalar()) else { return };
-    let hits = code.search(id, &|node| {
+    let hits = code.walk_far(id, Rule::SmemSgprWar, reg, &mut |_, at| {
+        let node = &code[at];
         let ends = match Wait::of(node.inst(), &code.target) {
             Some(wait) => wait[Counter::Ds] == 0,
             None => {
@@ -136,7 +138,8 @@ fn lds_branch_vmem(code: &mut Code, id: Id) {
     if !code.classes.contains(Class::DS | Class::VMEM | Class::BRANCH) {
         return;
     }
-    let hits = code.walk_back(id, &mut |has_branched, at| {
+    // The register only tells the two kinds of walk apart.
+    let hits = code.walk_far(id, Rule::LdsBranchVmem, Reg::sgpr(own.bits() as u16, 1), &mut |has_branched, at| {
         let (node, other) = (&code[at], memory(&code[at]));
         *has_branched |= u32::from(node.is(Class::BRANCH));
         let waits = node.op == op::S_WAITCNT_VSCNT && Wait::of(node.inst(), &code.target) == Some(wait);

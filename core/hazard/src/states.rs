@@ -9,7 +9,7 @@ use wavelens_isa::{Bank, Class, Encoding, Format, Hwreg, Inst, Reg, Role, SdwaSe
 
 use crate::code::{Cause, Code, Mode};
 use crate::flow::Step;
-use crate::node::{Id, Node, Touch};
+use crate::node::{Id, Node, Touch, digest};
 use crate::{Family, Measure, Rule, matrix};
 
 /// The longest window without matrix instructions, and with them.
@@ -53,6 +53,11 @@ impl Pair<'_> {
 
     fn ask(&mut self) {
         let (producer, consumer) = (self.producer, self.consumer);
+        // Most rules are about a register that the producer writes.
+        let is_special = producer.is(Class::VMEM | Class::MFMA) || producer.format == Format::Sopk;
+        if !is_special && producer.written & (consumer.touched | digest(Reg::EXEC) | digest(Reg::M0)) == 0 {
+            return;
+        }
         if is_dpp(consumer) {
             self.on_result(Rule::DppVgpr, 2, &|touch| !touch.written && touch.reg.bank == Bank::Vgpr);
         }
@@ -193,18 +198,14 @@ fn overwritten_store_data(store: &Node, writer: &Node) -> Option<Reg> {
 
 /// Whether the result has to be moved to its place within its register.
 fn writes_part(code: &Code, node: &Node) -> bool {
-    let (inst, name) = (node.inst(), node.op.name());
+    let (inst, is_named) = (node.inst(), |part| node.op.name().contains(part));
     match node.format {
         _ if node.op == op::ASM_START => true,
         _ if inst.encoding == Encoding::Sdwa => inst.modifiers.sdwa.dst_sel != SdwaSelect::Dword,
         // llc takes the first bit of op_sel_hi for a destination select, and so pads whole results too.
         Format::Vop3p => inst.modifiers.op_sel_hi & 1 != 0 && (code.mode != Mode::Mend || node.is(Class::TIED)),
         _ if !node.is(Class::OP_SEL) || node.is(Class::MFMA) => false,
-        _ => {
-            inst.modifiers.op_sel & 8 != 0
-                || name.contains("_fp4_")
-                || inst.modifiers.op_sel & 4 != 0 && name.contains("_sr_")
-        }
+        _ => inst.modifiers.op_sel & 8 != 0 || is_named("_fp4_") || inst.modifiers.op_sel & 4 != 0 && is_named("_sr_"),
     }
 }
 
@@ -337,7 +338,17 @@ pub fn pad(code: &mut Code, id: Id, mut states: u32, cause: Cause) {
 /// Gives reasons to the nops and waits that fill a window, and returns for each how many wait states it could lose.
 pub fn explain(code: &mut Code) -> FxHashMap<Id, u32> {
     let (reach, mut tightest) = (reach(code), FxHashMap::<Id, Gap>::default());
-    for id in code.all().filter(|&id| reach > 0 && may_consume(code, &code[id])) {
+    // Wait states since the last padding, or since the block's start, where padding may lie just before.
+    let (mut since, mut block) = (0, 0);
+    for id in code.all().filter(|_| reach > 0) {
+        if std::mem::replace(&mut block, code[id].block) != block {
+            since = 0;
+        }
+        let is_near = since < reach;
+        since = if code[id].is_padding() { 0 } else { since + code[id].wait_states() };
+        if !is_near || !may_consume(code, &code[id]) {
+            continue;
+        }
         find_gaps(code, id, reach, &mut |gap, padding| {
             for &(pad, _) in padding.iter().filter(|pad| pad.1 < gap.found) {
                 let slack = |gap: &Gap| gap.found.saturating_sub(gap.needed);
