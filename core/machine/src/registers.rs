@@ -73,7 +73,8 @@ pub fn scratch_descriptor(f: &Function) -> Option<Phys> {
     if !f.info.convention.is_entry() {
         return Some(if f.info.convention.is_chain() { Phys::sgprs(48, 4) } else { Phys::sgprs(0, 4) });
     }
-    let needs_stack = f.frame.objects.iter().any(|object| !object.is_spill) || f.frame.is_dynamic || !f.info.calls.is_empty();
+    let needs_stack =
+        f.frame.objects.iter().any(|object| !object.is_spill) || f.frame.is_dynamic || !f.info.calls.is_empty();
     let given = f.info.input(Input::PrivateSegmentBuffer).filter(|_| needs_stack);
     Some(given.unwrap_or(Phys::sgprs(f.info.limits.max_sgprs / 4 * 4 - 4, 4)))
 }

@@ -77,6 +77,9 @@ pub fn lower_scalar_spills(f: &mut Function) {
         f.info.last_saved_lane = pool.last;
     }
 
+    if !f.frame.objects.iter().any(|object| object.is_spill) {
+        return;
+    }
     let (mut pool, mut lanes) = (LanePool::default(), FxHashMap::default());
     for id in f.all_insts().filter(|&id| matches!(f[id].opcode, Opcode::Spill | Opcode::Reload)).collect::<Vec<_>>() {
         let inst = f[id].clone();

@@ -11,9 +11,7 @@ const STACK_ALIGN: u32 = 16;
 
 pub fn run(f: &mut Function) {
     let mut argument_bytes = 0;
-    for id in
-        f.all_inst_list().into_iter().filter(|_| !f.info.calls.is_empty() || f.frame.is_dynamic).collect::<Vec<_>>()
-    {
+    for id in if f.info.calls.is_empty() && !f.frame.is_dynamic { Vec::new() } else { f.all_inst_list() } {
         if matches!(f[id].opcode, Opcode::CallFrameSetup | Opcode::CallFrameDestroy) {
             argument_bytes = argument_bytes.max(f[id].uses[0].imm().unwrap_or(0) as u32);
             f.remove(id);

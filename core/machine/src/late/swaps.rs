@@ -12,7 +12,10 @@ fn vector_move(inst: &Inst) -> Option<(Phys, Phys)> {
 }
 
 pub fn run(f: &mut Function) {
-    for id in f.all_inst_list().into_iter().filter(|_| op::V_SWAP_B32.exists(&f.target)).collect::<Vec<_>>() {
+    if !op::V_SWAP_B32.exists(&f.target) {
+        return;
+    }
+    for id in f.all_insts().filter(|&id| vector_move(&f[id]).is_some()).collect::<Vec<_>>() {
         if !f.is_removed(id) {
             exchange(f, id);
         }

@@ -6,6 +6,8 @@ mod slots;
 mod virtuals;
 
 pub use interval::Interval;
-pub use physical::{PhysLiveness, implied_reads, implied_writes, mark_last_uses, phys_reads, phys_writes, step_back};
+pub use physical::{
+    PhysLiveness, implied_reads, implied_writes, mark_dead_results, mark_last_uses, phys_reads, phys_writes, step_back,
+};
 pub use slots::{DEAD, EARLY, Slot, Slots, WRITE};
 pub use virtuals::{Liveness, Touch};

@@ -33,7 +33,12 @@ pub fn phys_writes<'a>(f: &Function, inst: &'a Inst) -> impl Iterator<Item = Phy
 }
 
 fn remove_written(f: &Function, inst: &Inst, live: &mut RegSet) {
-    phys_writes(f, inst).for_each(|reg| live.remove(reg));
+    for def in &inst.defs {
+        def.phys().into_iter().for_each(|reg| live.remove(reg));
+    }
+    if !inst.implicit.is_empty() || !inst.writes().is_empty() {
+        phys_writes(f, inst).for_each(|reg| live.remove(reg));
+    }
     if let Opcode::Call(call) = inst.opcode {
         live.remove_all(&f.info.calls[call.0 as usize].clobbers);
     }
@@ -93,8 +98,17 @@ impl PhysLiveness {
     }
 }
 
-/// Sets `KILL` and `DEAD` on physical operands, and `DEAD_SCC`. EXEC and M0 always count as live.
+/// Sets `DEAD` on physical results, and `DEAD_SCC`. EXEC and M0 always count as live.
+pub fn mark_dead_results(f: &mut Function) -> PhysLiveness {
+    mark(f, false)
+}
+
+/// The same, and `KILL` on physical sources.
 pub fn mark_last_uses(f: &mut Function) -> PhysLiveness {
+    mark(f, true)
+}
+
+fn mark(f: &mut Function, marks_sources: bool) -> PhysLiveness {
     let liveness = PhysLiveness::new(f);
     for block in f.block_list() {
         let mut live = liveness.live_out(f, block);
@@ -108,7 +122,7 @@ pub fn mark_last_uses(f: &mut Function) -> PhysLiveness {
                 def.flags.set(OperandFlags::DEAD, def.phys().is_some_and(|reg| is_unneeded(&live, reg)));
             }
             remove_written(f, &f[id], &mut live);
-            for source in f[id].all_uses_mut() {
+            for source in f[id].uses.iter_mut().filter(|_| marks_sources) {
                 source.flags.set(OperandFlags::KILL, source.phys().is_some_and(|reg| is_unneeded(&live, reg)));
             }
             phys_reads(f, &f[id]).for_each(|reg| live.insert(reg));

@@ -10,13 +10,13 @@ use super::graph::{Graph, NodeId};
 use super::zone::Zone;
 use super::{clusters, regions};
 use crate::emit::instruction;
-use crate::live::mark_last_uses;
+use crate::live::mark_dead_results;
 
 /// In cycles.
 const LONGEST_HAZARD: u32 = 20;
 
 pub fn run(f: &mut Function) {
-    let liveness = mark_last_uses(f);
+    let liveness = mark_dead_results(f);
     let (mut builder, mut graph) = (Builder::new(f), Graph::default());
     for block in f.block_list() {
         let live_out = liveness.live_out(f, block);

@@ -8,7 +8,7 @@ use super::graph::Graph;
 use super::picker::{Picker, Thresholds};
 use super::pressure::{Pressure, Profile, peak, virtual_defs};
 use super::{Region, clusters, regions};
-use crate::live::{Liveness, Slot, mark_last_uses};
+use crate::live::{Liveness, Slot, mark_dead_results};
 use crate::{limits, registers};
 
 /// Kept below each limit, since the picker's count is rough.
@@ -40,7 +40,7 @@ struct Scheduler<'a> {
 }
 
 pub fn run(f: &mut Function) {
-    mark_last_uses(f);
+    mark_dead_results(f);
     let live = Liveness::complete(f);
     let profile = Profile::new(f, &live);
     let mut jobs: Vec<Job> = Vec::new();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wavelens_mir::{Class, Function, InstId, Lanes, Place, VReg};
+use wavelens_mir::{Function, InstId, Lanes, Place, VReg};
 
 use super::Region;
 use super::graph::{Graph, Kind, NodeId};
@@ -26,7 +26,7 @@ pub struct Thresholds {
 
 /// A register that the region names. As in llc, it weighs in full while any lane is live.
 struct Tracked {
-    class: Class,
+    weight: Pressure,
     live: [Lanes; 2],
     /// The lanes read by each node, and those that the region leaves alive.
     readers: SmallVec<[(NodeId, Lanes); 2]>,
@@ -50,6 +50,8 @@ pub struct Picker<'a> {
     thresholds: Thresholds,
     zones: [Zone; 2],
     placed: Vec<Option<usize>>,
+    /// Whether each node is a copy, and for a copy or a move whether its source and its result are physical.
+    transfers: Vec<(bool, [bool; 2])>,
     critical_path: u32,
     issue_total: u32,
     /// In a loop whose rounds cannot overlap enough, latency comes first.
@@ -60,6 +62,10 @@ pub struct Picker<'a> {
     pressure: [Pressure; 2],
     /// Whether any order could come near a threshold.
     tracks_pressure: bool,
+    /// The most that one node can add to the pressure.
+    greatest_step: Pressure,
+    /// Each side's best node, while nothing has changed there, and whether latency had a say.
+    best: [Option<(Candidate, bool)>; 2],
     pub met_high_pressure: bool,
 }
 
@@ -73,7 +79,12 @@ impl<'a> Picker<'a> {
         thresholds: Thresholds,
     ) -> Self {
         let lengths = graph.path_lengths();
+        let transfer = |inst: &wavelens_mir::Inst| match inst.is_copy() || inst.is_move() {
+            true => (inst.is_copy(), [inst.uses[0], inst.defs[0]].map(|operand| operand.phys().is_some())),
+            false => (false, [false; 2]),
+        };
         let mut picker = Picker {
+            transfers: graph.nodes.iter().map(|node| transfer(&f[node.inst])).collect(),
             zones: [Zone::new(graph, &lengths, true), Zone::new(graph, &lengths, false)],
             placed: vec![None; graph.nodes.len()],
             critical_path: lengths[0].iter().copied().max().unwrap_or(0),
@@ -83,6 +94,8 @@ impl<'a> Picker<'a> {
             touches: vec![SmallVec::new(); graph.exit()],
             pressure: Default::default(),
             tracks_pressure: true,
+            greatest_step: Pressure::default(),
+            best: [None; 2],
             met_high_pressure: false,
             f,
             graph,
@@ -112,7 +125,7 @@ impl<'a> Picker<'a> {
                         self.pressure[side] = self.pressure[side] + weight;
                     }
                     let (readers, writers) = Default::default();
-                    self.tracked.push(Tracked { class, live, readers, writers, live_out: live[BOTTOM] });
+                    self.tracked.push(Tracked { weight, live, readers, writers, live_out: live[BOTTOM] });
                     regs.push(reg);
                     regs.len() as u32 - 1
                 });
@@ -128,6 +141,12 @@ impl<'a> Picker<'a> {
                 }
             }
         }
+        let weight = |&(index, ..): &(u32, Lanes, Lanes)| self.tracked[index as usize].weight;
+        let steps = self
+            .touches
+            .iter()
+            .map(|touches| touches.iter().map(weight).fold(Pressure::default(), |sum, weight| sum + weight));
+        self.greatest_step = steps.fold(Pressure::default(), Pressure::max);
         let least = self.thresholds.critical;
         self.tracks_pressure = most.sgprs >= least.sgprs || most.vgprs >= least.vgprs;
         regs
@@ -185,10 +204,10 @@ impl<'a> Picker<'a> {
 
     fn pressure_beyond(&self, node: NodeId, side: usize) -> Pressure {
         self.touches[node].iter().fold(self.pressure[side], |pressure, &touch| {
-            let Tracked { class, live, .. } = self.tracked[touch.0 as usize];
+            let Tracked { weight, live, .. } = self.tracked[touch.0 as usize];
             match (live[side] != 0, self.lanes_beyond(node, side, touch) != 0) {
-                (false, true) => pressure + Pressure::of(class, class.lanes()),
-                (true, false) => pressure - Pressure::of(class, class.lanes()),
+                (false, true) => pressure + weight,
+                (true, false) => pressure - weight,
                 _ => pressure,
             }
         })
@@ -196,16 +215,14 @@ impl<'a> Picker<'a> {
 
     /// Copies and moves stay near the physical registers that they read or write.
     fn bias(&self, node: NodeId, side: usize) -> i32 {
-        let inst = &self.f[self.graph.nodes[node].inst];
-        let writes_physical = inst.defs.first().is_some_and(|def| def.phys().is_some());
-        if inst.is_copy() {
-            let is_physical = [inst.uses[0].phys().is_some(), writes_physical];
+        let (is_copy, is_physical) = self.transfers[node];
+        if is_copy {
             match () {
                 () if is_physical[side] => 1,
                 () if is_physical[1 - side] && self.zones[1 - side].nodes[node].blockers == 0 => -1,
                 () => is_physical[1 - side].into(),
             }
-        } else if writes_physical && inst.is_move() {
+        } else if is_physical[BOTTOM] {
             if side == TOP { -1 } else { 1 }
         } else {
             0
@@ -214,7 +231,8 @@ impl<'a> Picker<'a> {
 
     fn candidate(&mut self, node: NodeId, side: usize) -> Candidate {
         let mut candidate = Candidate { node, side, bias: self.bias(node, side), excess: (2, 0), critical: (2, 0) };
-        if !self.tracks_pressure {
+        let room = self.thresholds.critical - self.pressure[side] - self.greatest_step;
+        if !self.tracks_pressure || room.sgprs.min(room.vgprs) > 0 {
             return candidate;
         }
         let (now, then, Thresholds { excess, critical }) =
@@ -242,6 +260,11 @@ impl<'a> Picker<'a> {
 
     fn best_of(&mut self, side: usize) -> Candidate {
         let by_latency = !self.is_latency_bound && self.cares_about_latency(side);
+        if let Some((best, _)) =
+            self.best[side].filter(|&(best, old)| old == by_latency && self.placed[best.node].is_none())
+        {
+            return best;
+        }
         let mut best = self.candidate(self.zones[side].ready[0], side);
         for index in 1..self.zones[side].ready.len() {
             let other = self.candidate(self.zones[side].ready[index], side);
@@ -258,6 +281,7 @@ impl<'a> Picker<'a> {
                 best = other;
             }
         }
+        self.best[side] = Some((best, by_latency));
         best
     }
 
@@ -308,7 +332,7 @@ impl<'a> Picker<'a> {
                     self.tracked[touch.0 as usize].live[side] = self.lanes_beyond(node, side, touch);
                 }
             }
-            self.placed[node] = Some(side);
+            (self.placed[node], self.best[side]) = (Some(side), None);
             self.zones[side].issue(graph, node);
             self.release(node, side);
         }
