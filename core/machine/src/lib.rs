@@ -58,6 +58,7 @@ pub const ALLOCATION: &[Pass] = &[
     needed("si-pre-allocate-wwm-regs", alloc::whole_wave::assign_strict_values),
     needed("greedy-vgprs", alloc::vectors),
     optional("machine-cp", late::copies::run),
+    optional("machinelicm", late::invariants::run),
     needed("si-optimize-exec-masking", exec::saves::run),
     optional("postra-machine-sink", late::sink::run),
     needed("prologepilog", frame::run),

@@ -128,7 +128,10 @@ pub fn written(f: &Function) -> RegSet {
     for inst in f.all_insts().map(|id| &f[id]) {
         crate::live::phys_writes(f, inst).for_each(|reg| written.insert(reg));
         if let wavelens_mir::Opcode::Call(call) | wavelens_mir::Opcode::TailCall(call) = inst.opcode {
-            written.insert_all(&f.info.calls[call.0 as usize].clobbers);
+            // It is the call instruction that writes the return address, and a tail call does not.
+            let mut clobbers = f.info.calls[call.0 as usize].clobbers.clone();
+            clobbers.remove(Phys::RETURN_ADDRESS);
+            written.insert_all(&clobbers);
         }
     }
     written

@@ -61,6 +61,7 @@ pub fn write(out: &mut String, Entry { code, used, symbol, .. }: &Entry, argumen
         ("forward_progress", 1, major >= 10),
         ("shared_vgpr_count", 0, matches!(major, 10 | 11)),
         ("inst_pref_size", used.code_bytes.div_ceil(128).min(if major >= 12 { 255 } else { 63 }), major >= 11),
+        ("round_robin_scheduling", 0, major >= 12),
     ];
     fields.into_iter().filter(|field| field.2).for_each(|(name, value, _)| directive!(out, "\t.amdhsa_{name} {value}"));
     directive!(out, ".end_amdhsa_kernel\n\t.text");

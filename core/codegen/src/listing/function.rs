@@ -12,10 +12,10 @@ use crate::{Code, Compat, Compiler};
 
 const COMMENT_COLUMN: usize = 40;
 
-/// Pads the last line, in which a tab counts as eight columns, and adds a comment.
+/// Pads the last line and adds a comment.
 fn comment(out: &mut String, text: &str) {
     let line = &out[out.rfind('\n').map_or(0, |end| end + 1)..];
-    let width = line.len() + 7 * usize::from(line.starts_with('\t'));
+    let width = line.trim_start_matches('\t').len();
     out.extend(std::iter::repeat_n(' ', COMMENT_COLUMN.saturating_sub(width).max(1)));
     out.extend(["; ", text]);
 }

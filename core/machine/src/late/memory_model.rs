@@ -170,6 +170,15 @@ impl Request {
             _ if is_streaming => cache::SLC | when(is_store || major < 10, cache::GLC) | when(major == 11, cache::DLC),
             _ => 0,
         };
+        if is_volatile && is_store && major >= 12 {
+            // A store to the system must not overtake anything.
+            let counters = [Counter::Load, Counter::Sample, Counter::Bvh, Counter::Km, Counter::Store];
+            self.before = counters
+                .into_iter()
+                .filter(|_| self.reached != LDS)
+                .flat_map(|counter| self.soft(Wait::on(counter, 0)))
+                .collect();
+        }
         if is_volatile {
             (self.scope, self.orders_across) = (Scope::System, false);
             self.after =
@@ -196,21 +205,25 @@ impl Request {
         if self.orders_across && (orders_lds || (memories & GDS != 0 && self.scope >= Scope::Agent)) {
             wait[Counter::Ds] = 0;
         }
-        let soft = |wait: wavelens_isa::Inst| {
-            let operands =
-                wait.operands.iter().map(|operand| operand.imm().map_or(Operand::from(Phys::NULL), Operand::from));
-            Inst { uses: operands.collect(), ..inst!(wait.op, []) }.flagged(InstFlags::SOFT)
-        };
         if major < 12 {
-            return wait.instructions(&self.target).into_iter().map(soft).collect();
+            return self.soft(wait);
         }
         let order = [Counter::Bvh, Counter::Sample, Counter::Load, Counter::Store, Counter::Ds];
         order
             .into_iter()
             .filter(|&counter| wait[counter] == 0)
-            .flat_map(|counter| Wait::on(counter, 0).instructions(&self.target))
-            .map(soft)
+            .flat_map(|counter| self.soft(Wait::on(counter, 0)))
             .collect()
+    }
+
+    /// Waits that go again if nothing is pending.
+    fn soft(&self, wait: Wait) -> Vec<Inst> {
+        let convert = |wait: wavelens_isa::Inst| {
+            let operands =
+                wait.operands.iter().map(|operand| operand.imm().map_or(Operand::from(Phys::NULL), Operand::from));
+            Inst { uses: operands.collect(), ..inst!(wait.op, []) }.flagged(InstFlags::SOFT)
+        };
+        wait.instructions(&self.target).into_iter().map(convert).collect()
     }
 
     fn release(&self) -> Vec<Inst> {

@@ -5,6 +5,7 @@ pub mod copies;
 pub mod dual;
 pub mod exits;
 pub mod expand;
+pub mod invariants;
 pub mod memory_model;
 pub mod mode;
 pub mod peephole;

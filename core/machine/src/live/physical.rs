@@ -33,12 +33,11 @@ pub fn phys_writes<'a>(f: &Function, inst: &'a Inst) -> impl Iterator<Item = Phy
 }
 
 fn remove_written(f: &Function, inst: &Inst, live: &mut RegSet) {
-    for def in &inst.defs {
-        def.phys().into_iter().for_each(|reg| live.remove(reg));
-    }
-    if !inst.implicit.is_empty() || !inst.writes().is_empty() {
-        phys_writes(f, inst).for_each(|reg| live.remove(reg));
-    }
+    inst.defs.iter().filter_map(|def| def.phys()).chain(implied_writes(f, inst)).for_each(|reg| live.remove(reg));
+    // A tuple that is named only because a part of it is written keeps its other parts.
+    let part = inst.defs.first().and_then(|def| def.phys());
+    let extras = inst.implicit.iter().filter(|extra| extra.has(OperandFlags::DEF)).filter_map(|extra| extra.phys());
+    extras.filter(|whole| !part.is_some_and(|part| whole.contains(part))).for_each(|reg| live.remove(reg));
     if let Opcode::Call(call) = inst.opcode {
         live.remove_all(&f.info.calls[call.0 as usize].clobbers);
     }
