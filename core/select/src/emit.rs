@@ -80,7 +80,8 @@ impl Emitter<'_> {
         for def in &mut inst.defs {
             if let Some(temp) = temp_index(def) {
                 let class = self.units.temps[temp].class;
-                let shared = self.exported[temp].filter(|&reg| self.f[reg].class == class);
+                let shared =
+                    self.exported[temp].filter(|&reg| self.f[reg].class == class && inst.opcode != Opcode::RegSequence);
                 let reg = shared.unwrap_or_else(|| self.f.new_vreg(class));
                 self.regs[temp] = Some(reg);
                 def.substitute(reg.into(), Sub::WHOLE);
@@ -88,9 +89,11 @@ impl Emitter<'_> {
         }
         for index in 0..inst.uses.len() {
             let origin = temp_index(&inst.uses[index]).and_then(|temp| self.units.temps[temp].origin?.reg());
+            let is_copied_to_vector =
+                inst.is_copy() && self.f.operand_class(&inst.defs[0]).is_some_and(Class::is_vector);
             let needs_vector =
                 || inst.slot(index, &self.f.target).is_some_and(|slot| !slot.accepts.contains(Accepts::SGPR));
-            if let Some(origin) = origin.filter(|_| needs_vector()) {
+            if let Some(origin) = origin.filter(|_| is_copied_to_vector || needs_vector()) {
                 inst.uses[index].substitute(origin, Sub::WHOLE);
             }
         }

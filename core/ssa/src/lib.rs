@@ -15,6 +15,7 @@ mod motion;
 mod operands;
 mod peephole;
 mod sdwa;
+mod shortcuts;
 mod shrink;
 mod sink;
 mod updater;
@@ -30,6 +31,7 @@ pub const PASSES: &[Pass] = &[
     ("si-fix-sgpr-copies", banks::settle),
     ("si-i1-copies", lane_masks::lower),
     ("finalize-isel", expand::expand),
+    ("early-tailduplication", shortcuts::skip_jumps),
     ("opt-phis", dead::remove_phi_cycles),
     ("dead-mi-elimination", dead::remove),
     ("early-machinelicm", hoist::hoist),

@@ -13,16 +13,16 @@ pub fn shrink_virtual(f: &mut Function) {
         if g.is_removed(id) {
             continue;
         }
-        if shrink_inst(g, id, false) {
-            _ = take_literal(g, id) || commute(g, id) && (take_literal(g, id) || !commute(g, id));
-        }
         let carry = g[id]
             .defs
             .get(1)
             .and_then(Operand::vreg)
             .filter(|_| g[id].is(OpClass::VALU) && g.target.has(Feature::Gfx103Insts));
-        if carry.is_some_and(|carry| g.is_unused(carry)) && !can_be_short(g, &g[id]) {
+        if carry.is_some_and(|carry| g.is_unused(carry)) {
             g[id].defs[1] = g.by_wave(Phys::NULL, Phys::NULL64).into();
+        }
+        if shrink_inst(g, id, false) {
+            _ = take_literal(g, id) || commute(g, id) && (take_literal(g, id) || !commute(g, id));
         }
     }
 }
@@ -214,6 +214,11 @@ fn shorten_vector(f: &mut Function, id: InstId, is_allocated: bool) -> bool {
     let read = (2..inst.uses.len())
         .find(|&at| inst.slot(at, &f.target).is_some_and(|slot| slot.role == Role::MaskIn))
         .map(|at| &inst.uses[at]);
+    // llc takes the first source of an integer `v_cmpx` for its result, and so leaves it long.
+    let has_plain_sources = inst.slot(0, &f.target).is_some_and(|slot| !slot.ty.is_float() && slot.ty.bits() > 16);
+    if inst.is(OpClass::COMPARE) && written.is_none() && has_plain_sources && inst.uses[0].reg().is_some() {
+        return false;
+    }
     let masks = [written.copied(), read.copied()];
     masks.iter().flatten().filter_map(Operand::vreg).for_each(|mask| f[mask].hint = Some(vcc.into()));
     let waits_for_registers = !is_allocated && f.target.has(Feature::Vop3Literal);

@@ -25,7 +25,10 @@ impl<'d> Builder<'_, '_, 'd> {
                 let regs = match self.s.registers.get(&value).or(constants.get(&value)) {
                     Some(regs) => regs.clone(),
                     None => {
-                        let regs = self.s.new_registers(ir[phi].ty, false)?;
+                        let regs = self.s.new_registers(
+                            ir[phi].ty,
+                            self.s.f[machine_phis[0]].result().is_some_and(|reg| !self.s.f[reg].class.is_scalar()),
+                        )?;
                         let leaves = self.leaves(value)?;
                         self.write_registers(
                             &regs,

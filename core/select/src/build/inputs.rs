@@ -206,7 +206,9 @@ impl<'d> Builder<'_, '_, 'd> {
         let id = self.input(WORKITEM_IDS[dimension]);
         match most {
             0 => id.like(0),
-            _ if self.ids_are_packed() => id.srl(10 * dimension as u32).and(0x3ff),
+            _ if self.ids_are_packed() => {
+                id.srl(10 * dimension as u32).and(0x3ff).un(N::Bounded(most.ilog2() as u8 + 1))
+            }
             _ => id.un(N::AssertZext(most.ilog2() as u8 + 1)),
         }
     }

@@ -165,7 +165,7 @@ impl<'d> Builder<'_, '_, 'd> {
     fn write_registers(&mut self, regs: &[VReg], leaves: &[V<'d>], extension: N) {
         let parts = leaves.iter().flat_map(|&leaf| Layout::between_blocks(self.env, leaf.ty()).split(leaf, extension));
         for (part, &reg) in parts.zip(regs) {
-            let template = self.dag.add_template(Template::new([Inst::copy(reg, arg(0))], &[]));
+            let template = self.dag.add_template(Template::new([Inst::copy(reg, arg(0))], &[self.s.f[reg].class]));
             self.dag.add(N::Template(template), VOID, &[part], Effect::Exports, None);
         }
     }

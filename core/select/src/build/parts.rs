@@ -60,7 +60,7 @@ impl Layout {
 
     pub fn split(self, v: V, extension: N) -> Values {
         let (ty, part, dag) = (v.ty(), self.part, v.dag);
-        if self.by_lane && ty == I16.times(2) {
+        if self.by_lane && ty == I16.times(2) && v.op() != N::Build {
             return [v.cast(I32), v.cast(I32).srl(16)].into_iter().collect();
         }
         if self.by_lane {

@@ -164,8 +164,21 @@ pub fn of_two(v: V) -> Option<V> {
         let both = Cc(joined(cc.0.into(), other.0.into()) as u8 | if is_int { (cc.0 | other.0) & 8 } else { 0 });
         return Some(a.cmp(if is_int && both.relation().is_equality() { both.relation() } else { both }, b));
     }
-    if cc != other || b != d || !is_int {
+    if cc != other || b != d {
         return None;
+    }
+    if !is_int {
+        let is_order = matches!(cc.relation(), Cc::LT | Cc::LE | Cc::GT | Cc::GE)
+            && cc.is_u() == is_and
+            && a.ty().kind == Kind::Float;
+        let fits = is_order
+            && first.single()
+            && second.single()
+            && a.never_signalling(0)
+            && c.never_signalling(0)
+            && may_make(v, a.ty());
+        return fits
+            .then(|| a.bin(if (cc.0 & Cc::LT.0 != 0) != is_and { N::MinIeee } else { N::MaxIeee }, c).cmp(cc, b));
     }
     match (cc, is_and) {
         (Cc::EQ, true) | (Cc::NE | Cc::LT, false) if b.is(0) => Some(a.or(c).cmp(cc, b)),

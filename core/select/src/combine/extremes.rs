@@ -26,6 +26,9 @@ pub fn simplify(v: V) -> Option<V> {
 
 fn of_integers(v: V) -> Option<V> {
     let (inner, bound) = v.two();
+    if v.op() == N::UMin && inner.op() == N::SMax && inner.non_negative() && bound.non_negative() {
+        return Some(inner.smin(bound));
+    }
     (inner.op() == v.op() && bound.is_const() && inner.arg(1).is_const())
         .then(|| inner.arg(0).bin(v.op(), inner.arg(1).bin(v.op(), bound)))
 }
@@ -94,7 +97,7 @@ pub fn from_select<'d>(v: V<'d>, cc: Cc, x: V<'d>, y: V<'d>) -> Option<V<'d>> {
     }
     let takes_least = is_less == (a == x);
     if (v.has(Flags::NSZ) || v.env().no_signed_zeros)
-        && (v.has(Flags::NNAN) || x.never_nan(0) && y.never_nan(0))
+        && (v.has(Flags::NNAN) || cc.0 & Cc::NO_NAN != 0 || x.never_nan(0) && y.never_nan(0))
         && v.ty() != BF16
     {
         return Some(x.bin(if takes_least { N::MinIeee } else { N::MaxIeee }, y));

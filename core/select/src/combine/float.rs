@@ -39,6 +39,7 @@ pub fn simplify(v: V) -> Option<V> {
             Some(x.un(if v.op() == N::Ctlz { N::CtlzNonzero } else { N::CttzNonzero }))
         }
         N::Bswap | N::BitReverse => x.as1(v.op()),
+        N::FrexpExp if matches!(x.op(), N::FAbs | N::FNeg | N::CopySign) => Some(v.with_arg(0, x.arg(0))),
         N::Pow if v.has(Flags::AFN | Flags::NSZ | Flags::NINF) && v.arg(1).is_float(0.25) => {
             Some(x.un(N::Sqrt).un(N::Sqrt))
         }
@@ -211,6 +212,9 @@ fn divide(v: V) -> Option<V> {
             .float_k()
             .filter(|k| k.abs() == 1.0)
             .map(|k| if k < 0.0 { root.un(N::Rsq).fneg() } else { root.un(N::Rsq) });
+    }
+    if ty == F32 && v.has(Flags::ARCP | Flags::NINF | Flags::AFN) && !is_late(v) {
+        return Some(b.un(N::Rcp).fmul(a));
     }
     without_negations(v).map(|(a, b)| a.bin(N::FDiv, b))
 }

@@ -47,6 +47,11 @@ fn on_comparison(v: V) -> Option<V> {
     let (cc, x, y) = condition.as_cmp()?;
     if x.ty().is_word() && cc.is_equality() && y.is(0) {
         let (if_zero, otherwise) = if cc == Cc::EQ { (a, b) } else { (b, a) };
+        if let Some((bits, bit)) =
+            x.with_k(N::And).filter(|(_, bit)| bit.is_power_of_two() && if_zero.is(0) && x.ty() == v.ty())
+        {
+            return Some(bits.shl(x.ty().width() - 1 - bit.ilog2()).sign().and(otherwise));
+        }
         let searches = [(N::CtlzNonzero, N::Ctlz, N::FindHigh), (N::CttzNonzero, N::Cttz, N::FindLow)];
         let counts = |&(nonzero, any, _): &(N, N, N)| otherwise.as1(nonzero).or(otherwise.as1(any)) == Some(x);
         match searches.into_iter().find(counts) {

@@ -63,7 +63,7 @@ fn is_dearer_negated(v: V) -> bool {
 pub fn simplify(v: V) -> Option<V> {
     let x = v.arg(0);
     match v.op() {
-        N::FNeg => negate(v),
+        N::FNeg => sign_in_integer(v).or_else(|| negate(v)),
         N::FAbs => sign_in_integer(v),
         _ => match (v.arg(1).float_k(), v.arg(1)) {
             (Some(k), _) => Some(if k.is_sign_negative() { x.fabs().fneg() } else { x.fabs() }),
@@ -81,10 +81,7 @@ pub fn simplify(v: V) -> Option<V> {
 }
 
 fn sign_in_integer(v: V) -> Option<V> {
-    let bits = v
-        .arg(0)
-        .as1(N::Bitcast)
-        .filter(|bits| v.ty().kind == Kind::Brain && bits.ty() == I16 && v.arg(0).single() && !v.env().has16)?;
+    let bits = v.arg(0).as1(N::Bitcast).filter(|bits| bits.ty() == I16 && v.arg(0).single() && !v.env().has16)?;
     Some(if v.op() == N::FNeg { bits.xor(0x8000) } else { bits.and(0x7fff) }.cast(v.ty()))
 }
 

@@ -135,7 +135,7 @@ impl<'d> V<'d> {
             N::AnyExt => of(0).map(|set| set & self.arg(0).ty().mask()),
             N::Sext => from(self.arg(0).ty().width(), of(0)),
             N::SextInReg(bits) | N::AssertSext(bits) => from(bits.into(), of(0)),
-            N::AssertZext(bits) => {
+            N::AssertZext(bits) | N::Bounded(bits) => {
                 let a = of(0);
                 Known { zero: a.zero | !low_bits(bits.into()), ..a }
             }

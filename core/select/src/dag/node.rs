@@ -38,6 +38,8 @@ pub enum N {
     /// The argument, known to be zero- or sign-extended from so many bits.
     AssertZext(u8),
     AssertSext(u8),
+    /// Like `AssertZext`, but forgotten once operations are legal, so that masks around it can merge.
+    Bounded(u8),
 
     Add,
     /// Pointer plus offset: an addition whose operands keep their places.

@@ -31,7 +31,7 @@ impl V<'_> {
     }
 
     pub fn is_scalar_load(self) -> bool {
-        self.is_uniform_load() && (self.access().bytes >= 4 || self.env().generation >= 12)
+        self.is_uniform_load() && (self.access().bytes >= 4 || self.env().generation >= 12 && self.ty().size() > 16)
     }
 
     /// Whether it can be computed without waiting for a write later than `epoch`.

@@ -141,7 +141,7 @@ impl<'d> Selector<'d> {
         if address.divergent() || address.is_undef() || address.k().is_some() {
             return None;
         }
-        based(address, self.vector_constant(0), offset)
+        based(address, self.beside(address, || self.vector_constant(0)), offset)
     }
 
     /// Before GFX8, global memory is a buffer without bounds.
@@ -156,8 +156,7 @@ impl<'d> Selector<'d> {
         };
         let format =
             || self.scalar_constant(if self.env.target.os == wavelens_isa::Os::AmdHsa { 0x100_f000 } else { 0xf000 });
-        let access = self.current.replace(if self.env.options.global_isel { self.current.get() } else { whole });
-        let descriptor = match (base, vector) {
+        let descriptor = self.beside(whole, || match (base, vector) {
             (Some(base), None) if self.env.options.global_isel => {
                 let high = self.pair(false, self.scalar_constant(-1), format());
                 self.sequence(Class::sgpr(4), [(base.into(), Sub::dwords(0, 2)), (high, Sub::dwords(2, 2))])
@@ -174,8 +173,7 @@ impl<'d> Selector<'d> {
                     [(base, Sub::dwords(0, 2)), (self.pair(false, zero, format()), Sub::dwords(2, 2))],
                 )
             }
-        };
-        self.current.set(access);
+        });
         let (scalar_offset, offset) =
             if offset < 4096 { (0.into(), offset) } else { (self.scalar_constant(offset), 0) };
         let address = Address::new(Format::Mubuf, vector.map_or(Operand::OFF, Operand::from), offset);
@@ -264,7 +262,7 @@ impl<'d> Selector<'d> {
             return at(base.into(), offset);
         }
         match (address.signed_k(), address.as2(N::Sub).and_then(|(a, b)| Some((a.signed_k()?, b)))) {
-            (Some(offset), _) if fits(offset) => at(self.vector_constant(0), offset),
+            (Some(offset), _) if fits(offset) => at(self.beside(address, || self.vector_constant(0)), offset),
             (_, Some((offset, x))) if may_fold && fits(offset) => at(valu!(self, self.vector_add(true), 0, x), offset),
             _ => at(address.into(), 0),
         }

@@ -9,12 +9,15 @@ use super::*;
 pub fn amount_of(shift: V) -> V {
     let (amount, needed) = (shift.arg(1), u64::from(shift.ty().width() - 1));
     let unmasked = amount.with_k(N::And).filter(|(x, mask)| (mask | x.known().zero) & needed == needed);
-    unmasked.map_or(amount, |(x, _)| x)
+    unmasked.filter(|_| shift.ty() != I16).map_or(amount, |(x, _)| x)
 }
 
 /// `(mask & set) | (other & !mask)` as mask, set, other.
 fn as_insertion(v: V) -> Option<(V, V, V)> {
     v.either().into_iter().find_map(|(a, b)| match v.op() {
+        N::Or if let (Some((set, mask)), Some((other, rest))) = (a.with_k(N::And), b.with_k(N::And)) => {
+            (v.ty() == I32 && mask ^ rest == I32.mask()).then(|| (a.arg(1), set, other))
+        }
         N::Or => {
             b.as2(N::And)?;
             let (mask, other) = b.either().into_iter().find_map(|(not, other)| Some((not.as_not()?, other)))?;
@@ -127,6 +130,11 @@ impl<'d> Selector<'d> {
         }
         let (x, y) = v.two();
         match (v.op(), y.k()) {
+            (N::And, Some(mask))
+                if v.divergent() && is_low_mask(mask) && x.op() == N::Srl && x.arg(1).k().is_none() =>
+            {
+                Some(valu!(self, op::V_BFE_U32, x.arg(0), x.arg(1), mask.count_ones()))
+            }
             (N::And, Some(mask)) => {
                 let (whole, offset) = x.with_k(N::Srl).filter(|_| is_low_mask(mask))?;
                 Some(self.bit_field(false, whole, offset, mask.count_ones().into()))

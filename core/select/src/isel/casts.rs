@@ -18,13 +18,12 @@ impl<'d> Selector<'d> {
             (N::SextInReg(bits), _) => self.extend_in_place(v, bits.into()),
             (extension, 1) => {
                 let one = if extension == N::Sext { -1 } else { 1 };
-                if to == I16 && self.env.true16 {
-                    return Some(valu!(self, op::V_CNDMASK_B16, 0, one, x));
-                }
+
                 let low = valu!(self, op::V_CNDMASK_B32, 0, one, x);
                 match to.bits {
                     64 if extension == N::Sext => self.pair(true, low, low),
                     64 => self.pair(true, low, self.scalar_constant(0)),
+                    16 => self.low_half(low),
                     _ => low,
                 }
             }

@@ -131,6 +131,14 @@ impl<'d> Selector<'d> {
                 self.push(Unit::of([Inst::copy(self.env.vcc(), v.arg(3)), inst]));
                 Some(result)
             }
+            N::FMul
+                if ty == F64
+                    && let Some(exponent) = distant_power(v.arg(1)) =>
+            {
+                let mut source = modified(x);
+                source.flags ^= if v.arg(1).float_k()? < 0.0 { OperandFlags::NEG } else { OperandFlags::empty() };
+                Some(valu!(self, op::V_LDEXP_F64, source, self.scalar_constant(exponent)))
+            }
             N::Pow => {
                 let product = valu!(self, op::V_MUL_DX9_ZERO_F32, v.arg(1), valu!(self, op::V_LOG_F32, x));
                 Some(valu!(self, op::V_EXP_F32, product))
@@ -313,6 +321,12 @@ impl<'d> Selector<'d> {
             _ => merged,
         }
     }
+}
+
+/// The exponent of a power of two that is no inline constant.
+fn distant_power(v: V) -> Option<i64> {
+    let bits = v.float_k().filter(|k| k.is_normal() && k.to_bits() << 12 == 0)?.to_bits();
+    Some((bits >> 52 & 0x7ff) as i64 - 1023).filter(|exponent| !(-1..=2).contains(exponent))
 }
 
 pub fn clamped(inst: Inst) -> Inst {

@@ -54,6 +54,14 @@ impl<'d> Selector<'d> {
             N::Add | N::PtrAdd => self.fused_add(v).unwrap_or_else(|| self.add(v)),
             N::Sub => self.add(v),
             N::Mul if ty == I64 => self.multiply_wide(v),
+            N::Mul
+                if ty == I32
+                    && divergent
+                    && self.env.has_op(op::V_LSHL_ADD_U32)
+                    && let Some(k) = v.arg(1).k().filter(|&k| k > 2 && (k - 1).is_power_of_two()) =>
+            {
+                valu!(self, op::V_LSHL_ADD_U32, v.arg(0), k.ilog2(), v.arg(0))
+            }
             N::UAddO | N::USubO | N::AddCarry | N::SubCarry => self.carry(v),
             N::MadU64 | N::MadI64 => {
                 let op = if v.op() == N::MadU64 { op::V_MAD_U64_U32 } else { op::V_MAD_I64_I32 };

@@ -115,7 +115,7 @@ impl<'d> Selector<'d> {
 
     fn scalar_load_class(&self, ty: Ty) -> Class {
         let class = self.env.class(ty, false);
-        class.with(if class.dwords() <= 2 { Constraints::NO_M0 | Constraints::NO_EXEC } else { Constraints::PLAIN })
+        if class.dwords() <= 2 { class.with(Constraints::NO_M0 | Constraints::NO_EXEC) } else { class }
     }
 
     /// Gives an access its result, and M0 the size of the LDS where the target wants that.
@@ -224,6 +224,9 @@ impl<'d> Selector<'d> {
                 self.addressed(op, address, &data, access.memory).modified(|modifiers| modifiers.offset1 = second);
             return Some(self.finish_access(store, None));
         }
+        let is_banked_first = self.env.options.global_isel && !value.divergent() && !self.env.true16;
+        let banked =
+            is_banked_first.then(|| self.pseudo(inst!(Opcode::Copy, [], value), self.env.class(value.ty(), true)));
         let address = self.vector_address(v.arg(1), access.memory.space);
         let shifted = value
             .by(N::Srl, 16)
@@ -235,7 +238,7 @@ impl<'d> Selector<'d> {
                 Format::Mubuf => (Half::Whole, self.widened(value, I32)),
                 _ => (Half::Whole, self.pseudo(inst!(Opcode::Copy, [], value), Class::V16)),
             },
-            None => (Half::Whole, value.into()),
+            None => (Half::Whole, banked.unwrap_or(value.into())),
         };
         let store = self.addressed(transfer(address.format, true, &access, half)?, address, &[data], access.memory);
         Some(self.finish_access(store, None))

@@ -132,6 +132,14 @@ impl<'d> Selector<'d> {
         v.users().into_iter().filter(|user| user.op() == N::Result(index)).for_each(|user| self.bind(user, result));
     }
 
+    /// Makes instructions that stand where `v` does, not where its user does.
+    fn beside(&self, v: V<'d>, make: impl FnOnce() -> Operand) -> Operand {
+        let user = self.current.replace(if self.env.options.global_isel { self.current.get() } else { v });
+        let made = make();
+        self.current.set(user);
+        made
+    }
+
     fn temp(&self, class: Class) -> Operand {
         self.units.borrow_mut().new_temp(class)
     }

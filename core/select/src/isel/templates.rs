@@ -34,7 +34,7 @@ impl<'d> Selector<'d> {
         let exported = template.insts.first().filter(|_| role == Role::Export).map(|copy| copy.uses[0]);
         self.push_effect(Unit { role, ..Unit::of(template.insts) });
         if let Some(temp) = exported.as_ref().and_then(temp_index) {
-            self.units.borrow_mut().temps[temp].wants_vector = false;
+            self.units.borrow_mut().temps[temp].wants_vector = template.outputs[0].is_vector();
         }
         if outputs.len() > 1 {
             for user in v.users() {

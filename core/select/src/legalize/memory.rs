@@ -93,6 +93,9 @@ pub fn fit(v: V) -> Option<V> {
         N::Store(_) if v.arg(0).ty().bits == 64 && access.bytes == 8 => {
             Some(v.rebuilt(VOID, &[v.arg(0).cast(V2I32), v.arg(1)]))
         }
+        N::Store(_) if v.arg(0).op() == N::Build && v.arg(0).ty().element() == F32 => {
+            Some(v.with_arg(0, v.arg(0).bits()))
+        }
         N::Load(_) if v.ty().bits == 64 => Some(match access.bytes {
             8 => v.reloaded(V2I32, 0, access).cast(v.ty()),
             _ => v.reloaded(I32, 0, access).resize(access.extension, I64),

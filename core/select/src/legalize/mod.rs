@@ -52,6 +52,7 @@ pub fn operation(v: V) -> Option<V> {
     match v.op() {
         N::Const(_) | N::Input(_) | N::Template(_) | N::Bitcast => None,
         N::Load(_) | N::Store(_) | N::Atomic(_) | N::ScalarBuffer(..) => memory::fit(v),
+        N::Bounded(_) => Some(v.arg(0)),
         N::Build | N::Extract(_) => vectors::with_bit_operations(v),
         _ if v.arity() == 0 => None,
         _ => vectors::split(v).or_else(|| integer::lower(v)).or_else(|| convert::lower(v)).or_else(|| float::lower(v)),
