@@ -14,7 +14,13 @@ fn reserve(f: &mut Function) -> Option<Phys> {
     let reg = (0..f.info.limits.max_vgprs)
         .rev()
         .map(Phys::vgpr)
-        .find(|&reg| allocatable.contains(reg) && !named.overlaps(reg))?;
+        .find(|&reg| allocatable.contains(reg) && !named.overlaps(reg))
+        // Arguments and results alone can fill the registers that the attributes allow.
+        .or_else(|| {
+            (f.info.limits.max_vgprs..256)
+                .map(Phys::vgpr)
+                .find(|&reg| !named.overlaps(reg) && !f.info.whole_wave_regs.contains(&reg))
+        })?;
     f.info.whole_wave_regs.push(reg);
     Some(reg)
 }

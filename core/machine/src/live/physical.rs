@@ -97,7 +97,7 @@ impl PhysLiveness {
     }
 }
 
-/// Sets `DEAD` on physical results, and `DEAD_SCC`. EXEC and M0 always count as live.
+/// Sets `DEAD` on physical results, and `DEAD_SCC`. Reserved registers always count as live.
 pub fn mark_dead_results(f: &mut Function) -> PhysLiveness {
     mark(f, false)
 }
@@ -108,14 +108,13 @@ pub fn mark_last_uses(f: &mut Function) -> PhysLiveness {
 }
 
 fn mark(f: &mut Function, marks_sources: bool) -> PhysLiveness {
-    let liveness = PhysLiveness::new(f);
+    let (liveness, allocatable) = (PhysLiveness::new(f), crate::registers::allocatable(f));
     for block in f.block_list() {
         let mut live = liveness.live_out(f, block);
         let mut cursor = f.last(block);
         while let Some(id) = cursor {
-            let is_unneeded = |live: &RegSet, reg: Phys| {
-                !live.overlaps(reg) && !reg.special().intersects(Special::EXEC | Special::M0 | Special::MODE)
-            };
+            let is_unneeded =
+                |live: &RegSet, reg: Phys| !live.overlaps(reg) && (reg == Phys::SCC || allocatable.overlaps(reg));
             f[id].flags.set(InstFlags::DEAD_SCC, !live.overlaps(Phys::SCC));
             for def in f[id].all_defs_mut() {
                 def.flags.set(OperandFlags::DEAD, def.phys().is_some_and(|reg| is_unneeded(&live, reg)));

@@ -198,6 +198,26 @@ impl Coalescer<'_> {
         self.f.is_removed(first)
     }
 
+    /// In how many pieces llc keeps a register's life: one for each value and each run of blocks. The register with more
+    /// pieces gives the merged one its number, which later breaks ties.
+    fn stretches(&mut self, reg: VReg) -> usize {
+        self.live.interval(self.f, reg);
+        let (f, live) = (&*self.f, &*self.live);
+        let segments = &live[reg].segments;
+        if segments.len() == 1 && self.value_counts[reg.index()] == 1 || segments.len() > CROWDED {
+            return segments.len();
+        }
+        let is_written = |slot| live.insts_within(reg, slot..slot + 2).iter().any(|&id| f[id].writes_reg(reg));
+        let is_new = |index: usize| {
+            index == 0 || segments[index - 1].end != segments[index].start || is_written(segments[index].start)
+        };
+        let entered =
+            segments.iter().flat_map(|segment| live.slots.blocks_in(segment.start + 1..segment.end)).take(CROWDED);
+        let joins =
+            entered.filter(|&block| self.value_counts[reg.index()] > 1 && f[block].predecessors.len() > 1).count();
+        (0..segments.len()).filter(|&index| is_new(index)).count() + joins
+    }
+
     fn join(&mut self, mut kept: Side, mut gone: Side, class: Class) -> bool {
         for reg in [kept.reg, gone.reg].into_iter().filter(|reg| self.value_counts[reg.index()] as usize >= CROWDED) {
             if self.attempts[reg.index()] == CROWDED_ATTEMPTS {
@@ -205,7 +225,7 @@ impl Coalescer<'_> {
             }
             self.attempts[reg.index()] += 1;
         }
-        let sizes = [kept, gone].map(|side| self.live.interval(self.f, side.reg).segments.len());
+        let sizes = [kept, gone].map(|side| self.stretches(side.reg));
         let is_whole = |side: Side| self.f[side.reg].class.halves == class.halves;
         if is_whole(gone) && (!is_whole(kept) || sizes[1] > sizes[0]) {
             std::mem::swap(&mut kept, &mut gone);
@@ -295,15 +315,17 @@ impl Coalescer<'_> {
             return Some(());
         }
         let clash = written & (their_lanes(slot + touch.write_offset()) | their_lanes(slot + WRITE));
+        if inst.opcode == Opcode::ImplicitDef && clash | their_lanes(slot + WRITE) != 0 {
+            merge.erased.push(id);
+            return Some(());
+        }
         if clash == 0 {
             return Some(());
         }
         let their_def =
             live.reaching_def(f, theirs.reg, clash >> theirs.offset, id).filter(|_| !inst.writes_reg(theirs.reg));
         let is_full = |side: Side| side.offset == 0 && f[side.reg].class.halves == f[ours.reg].class.halves;
-        if inst.opcode == Opcode::ImplicitDef {
-            merge.erased.push(id);
-        } else if is_full(ours) && is_full(theirs) && their_def.is_some_and(|def| self.origin(def) == self.origin(id)) {
+        if is_full(ours) && is_full(theirs) && their_def.is_some_and(|def| self.origin(def) == self.origin(id)) {
             merge.erased.push(id);
             merge.shrinks = true;
         } else {

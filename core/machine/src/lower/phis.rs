@@ -27,13 +27,20 @@ pub fn run(f: &mut Function) {
         let mut body = f.insts(block).find(|id| !is_head(id)).map_or(Place::End(block), Place::Before);
         let shares = f[block].predecessors.iter().all(|&from| f.successors(from).len() > 1);
         let mut lowered: Vec<(InstId, VReg)> = Vec::new();
-        for id in phis {
+        for &id in &phis {
             let Some(result) = f[id].result() else { continue };
             let twin = lowered.iter().find(|(other, _)| f[*other].uses == f[id].uses).map(|&(_, reg)| reg);
             let incoming = twin.unwrap_or_else(|| f.new_vreg(f[result].class));
             let copy = Inst::copy(result, incoming).at(f[id].span);
-            match prologue.iter().find(|&&id| f[id].reads_reg(result)) {
-                Some(&reader) => _ = f.insert(Place::Before(reader), copy),
+            // llc puts the last phi's copy just before its first reader.
+            let is_last = prologue.is_empty() && twin.is_none() && id == phis[phis.len() - 1];
+            let reach = if is_last { usize::MAX } else { prologue.len() };
+            let mut later = f.following(id).filter(|&id| f[id].opcode != Opcode::Phi).take(reach);
+            let reader = later.find(|&id| f[id].reads_reg(result));
+            drop(later);
+            match reader.map(|reader| f.first_terminator(block).filter(|_| f[reader].is_terminator()).unwrap_or(reader))
+            {
+                Some(reader) => _ = f.insert(Place::Before(reader), copy),
                 None => body = Place::Before(f.insert(body, copy)),
             }
             f.remove(id);

@@ -20,7 +20,7 @@ fn forms(accumulating: Op) -> Option<(Op, Option<(Op, Op)>)> {
 }
 
 fn is_matrix(inst: &Inst) -> bool {
-    inst.is(OpClass::MFMA | OpClass::WMMA) && !inst.is(OpClass::TIED)
+    inst.is(OpClass::MFMA | OpClass::WMMA) && !inst.is(OpClass::TIED) && !inst.defs[0].is_tied()
 }
 
 pub fn is_convertible(inst: &Inst) -> bool {

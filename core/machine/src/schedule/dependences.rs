@@ -285,12 +285,13 @@ fn order_memory(f: &Function, graph: &mut Graph) {
         if !(is_barrier || stores || loads || raises) {
             continue;
         }
+        let latency = |graph: &Graph, later: NodeId| u32::from(stores && f[graph.nodes[later].inst].may_load());
         if let Some(barrier) = barrier {
-            graph.link(node, barrier, Kind::Barrier, stores.into());
+            graph.link(node, barrier, Kind::Barrier, latency(graph, barrier));
         }
         if is_barrier {
             for later in open.drain(..).map(|(later, _)| later).chain(raising.drain(..)) {
-                graph.link(node, later, Kind::Barrier, stores.into());
+                graph.link(node, later, Kind::Barrier, latency(graph, later));
             }
             barrier = Some(node);
         } else if raises {

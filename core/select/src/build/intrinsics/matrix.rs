@@ -39,6 +39,8 @@ impl<'d> Builder<'_, '_, 'd> {
         if is_wmma {
             modifiers.op_sel_hi = 7;
             inst.uses[2] = arg(2).tied();
+            // This form keeps the halves of the accumulator that it does not write.
+            inst.defs[0].flags.set(OperandFlags::TIED, call.name.ends_with(".tied"));
         }
         let has_no_agprs = self.env.has(Feature::Gfx90aInsts) && self.ir.attributes.int("amdgpu-agpr-alloc") == Some(0);
         let class = Class::new(if is_wmma || has_no_agprs { Bank::Vgpr } else { Bank::Agpr }, ty.dwords());
