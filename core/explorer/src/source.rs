@@ -12,6 +12,7 @@ pub enum Refusal {
     Bitcode,
     Elf,
     Utf16,
+    CarriageReturns,
     NotUtf8 { line: usize },
 }
 
@@ -22,6 +23,7 @@ impl fmt::Display for Refusal {
             Self::Bitcode => f.write_str("this is LLVM bitcode; turn it into text with `llvm-dis`"),
             Self::Elf => f.write_str("this is an object file; disassemble it with `llvm-objdump -d`"),
             Self::Utf16 => f.write_str("this is UTF-16 text; save it as UTF-8"),
+            Self::CarriageReturns => f.write_str("its lines end in CR alone; save it with LF or CRLF line endings"),
             Self::NotUtf8 { line } => write!(f, "line {line} is not UTF-8 text; save the file as UTF-8"),
         }
     }
@@ -34,6 +36,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Refusal> {
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => return Err(Refusal::Bitcode),
         [0x7f, b'E', b'L', b'F', ..] => return Err(Refusal::Elf),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err(Refusal::Utf16),
+        // It would be one line, and its first comment would hide the rest.
+        all if !all.contains(&b'\n') && all.trim_ascii_end().contains(&b'\r') => return Err(Refusal::CarriageReturns),
         _ => {}
     }
     let mut text = String::from_utf8(bytes).map_err(|error| {
@@ -64,6 +68,7 @@ mod tests {
         assert_eq!(decode(b"BC\xc0\xde\x35".to_vec()), Err(Refusal::Bitcode));
         assert_eq!(decode(b"\x7fELF\x02".to_vec()), Err(Refusal::Elf));
         assert_eq!(decode(b"\xff\xfed\0e\0".to_vec()), Err(Refusal::Utf16));
+        assert_eq!(decode(b"s_nop 0 ; a\rs_endpgm\r".to_vec()), Err(Refusal::CarriageReturns));
         assert_eq!(decode(b"s_nop 0\n; caf\xe9\n".to_vec()), Err(Refusal::NotUtf8 { line: 2 }));
     }
 

@@ -5,6 +5,7 @@ use wavelens_isa::{Class, Delay, Format, Half, Inst, Reg, Role, Type, op};
 
 use crate::code::{Cause, Code, Mode};
 use crate::node::{Id, Node, Touch};
+use crate::sort::sort_by_rank;
 use crate::{Measure, Rule};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +91,7 @@ impl State {
     fn entering(code: &Code, block: usize, outgoing: &[State]) -> State {
         let mut flights: Vec<Flight> =
             code.blocks[block].predecessors.iter().flat_map(|edge| &outgoing[edge.from].flights).copied().collect();
-        flights.sort_unstable_by_key(|flight| (flight.half, flight.unit, flight.producer));
+        sort_by_rank(&mut flights, |flight| u32::from(flight.half) << 2 | flight.unit as u32);
         flights.dedup_by(|second, first| {
             let is_same = (first.half, first.unit) == (second.half, second.unit);
             *first = if is_same { first.join(*second) } else { *first };

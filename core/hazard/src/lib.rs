@@ -22,6 +22,7 @@ mod review;
 mod rule;
 mod sgpr;
 mod shift;
+mod sort;
 mod states;
 mod units;
 mod waits;

@@ -1,7 +1,7 @@
 //! Why an instruction is there, as data and in words.
 
 use rustc_hash::FxHashMap;
-use wavelens_isa::{Counter, Function, Item, Printer, Reg, Target, Wait};
+use wavelens_isa::{Class, Counter, Function, Item, Printer, Reg, Target, Wait, op};
 
 use crate::Rule;
 
@@ -96,7 +96,7 @@ impl<'a> Narrator<'a> {
             }
             let item = self.item(if slot == 'p' { reason.producer } else { reason.consumer }?)?;
             let mut name = String::from(item.inst.op.mnemonic(self.printer.target));
-            if item.inst.op == wavelens_isa::op::RETURN_TO_EPILOG {
+            if item.inst.op == op::RETURN_TO_EPILOG {
                 return None;
             } else if item.inst.dual.is_some() {
                 name = "the VOPD pair".into();
@@ -108,10 +108,20 @@ impl<'a> Narrator<'a> {
         })
     }
 
-    /// The sentence that accounts for a count or a number of wait states.
+    /// The sentence that accounts for a count, a number of wait states, or one step of a sequence.
     pub fn numbers(&self, reason: &Reason) -> Option<String> {
         let plural = |count: u8| if count == 1 { "" } else { "s" };
         Some(match reason.measure {
+            Measure::None if matches!(reason.rule, Rule::ExportPrioEnd | Rule::ExportPrioMid) => {
+                let inst = &self.item(reason.item)?.inst;
+                String::from(match (inst.op, inst.imm(0)) {
+                    (op::S_SETPRIO, Some(0)) => "This lowers it to 0.",
+                    (op::S_SETPRIO, _) => "This raises it to 2 again.",
+                    (op::S_NOP, _) => "This is one of two cycles for the change to take effect.",
+                    (op::S_WAITCNT_EXPCNT, _) => "This waits for them to leave.",
+                    _ => return None,
+                })
+            }
             Measure::None => return None,
             Measure::States { needed, found } => {
                 let verb = if found == 1 { "lies" } else { "lie" };
@@ -126,8 +136,15 @@ impl<'a> Narrator<'a> {
                 )
             }
             Measure::Spare(count) => format!("It has {count} wait state{} to spare.", plural(count)),
-            Measure::Distance(0) => "They are next to each other in their unit.".into(),
-            Measure::Distance(count) => format!("Their unit has {count} instruction{} between them.", plural(count)),
+            Measure::Distance(count) => {
+                let is_trans = reason.rule == Rule::DelayAlu && self.item(reason.producer?)?.inst.op.is(Class::TRANS);
+                let (unit, verb) =
+                    (if is_trans { "transcendental" } else { "VALU" }, if count == 1 { "lies" } else { "lie" });
+                match count {
+                    0 => format!("No other {unit} instruction lies between them."),
+                    _ => format!("{count} {unit} instruction{} {verb} between them.", plural(count)),
+                }
+            }
             Measure::Count { counter, count, order } => {
                 let name = counter.name(self.printer.target);
                 let cause = match order {

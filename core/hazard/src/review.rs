@@ -8,6 +8,7 @@ use wavelens_isa::{Class, Format, Function, Inst, Reg, Target, op};
 
 use crate::code::{Cause, Code, Mode, number};
 use crate::node::Id;
+use crate::sort::sort_by_rank;
 use crate::{Measure, Options, Pass, Reason, Rule, addresses, clauses, hazards, priority, sgpr, states, waits};
 
 #[derive(Debug)]
@@ -78,12 +79,16 @@ pub(crate) fn mend(function: &Function, target: &Target, options: Options) -> Ch
     change(function, target, options, Mode::Mend, &mut mend_code)
 }
 
+fn place(reason: &Reason) -> u32 {
+    reason.consumer.unwrap_or(0)
+}
+
 /// One reason for each rule at each consumer, in the order of the code.
 fn distinct(reasons: &[Reason]) -> Vec<Reason> {
     let mut seen = FxHashSet::default();
     let is_new = |reason: &&Reason| reason.consumer.is_some() && seen.insert((reason.consumer, reason.rule));
     let mut distinct: Vec<Reason> = reasons.iter().filter(is_new).copied().collect();
-    distinct.sort_by_key(|reason| reason.consumer);
+    sort_by_rank(&mut distinct, place);
     distinct
 }
 
@@ -122,7 +127,7 @@ pub(crate) fn review_with_remedies(
     explain_code(&mut code, first_added, &remedies);
     code.restore(&mut mended);
     warnings.extend(distinct(&code.warnings).into_iter().filter(|warning| warning.consumer < Some(first_added)));
-    warnings.sort_by_key(|warning| warning.consumer);
+    sort_by_rank(&mut warnings, place);
     (Review { mended, first_added, faults, warnings, reasons: code.reasons }, remedies)
 }
 
@@ -164,9 +169,8 @@ fn explain_code(code: &mut Code, first_added: u32, remedies: &[Reason]) {
     code.warnings
         .retain(|warning| !remedied.contains(&warning.item) || warning.rule.family() != crate::Family::Surplus);
     code.reasons.extend(remedies.iter().filter(|reason| !explained.contains(&reason.item)));
-    let mut seen = FxHashSet::default();
-    code.reasons.retain(|reason| seen.insert((reason.item, reason.rule, reason.consumer, reason.producer, reason.reg)));
-    code.reasons.sort_by_key(|reason| reason.item);
+    sort_by_rank(&mut code.reasons, |reason| reason.item);
+    code.reasons.dedup();
 }
 
 /// Instructions after which a nop may be there for something that no rule covers.

@@ -116,8 +116,12 @@ impl Rule {
         let mut pieces = self.words(1).split('<');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for (slot, rest) in pieces.filter_map(|piece| piece.split_once('>')) {
-            text += slot.chars().next().and_then(&mut *name).as_deref().unwrap_or(&slot[2..]);
-            text += rest;
+            let named = slot.chars().next().and_then(&mut *name);
+            text += named.as_deref().unwrap_or(&slot[2..]);
+            match rest.strip_prefix(" that ").filter(|_| named.is_some()) {
+                Some(rest) => text.extend([", which ", rest]),
+                None => text += rest,
+            }
         }
         text
     }

@@ -7,6 +7,7 @@ use crate::Rule;
 use crate::code::{Cause, Code, Mode};
 use crate::flow::Step;
 use crate::node::{Id, Node};
+use crate::sort::sort_by_rank;
 use crate::units::{VCC_BITS, scalar_bits};
 
 /// Sets of [`scalar_bits`].
@@ -159,7 +160,7 @@ fn explain(code: &mut Code, wait: Id, mut state: State) {
     let following = code.after(wait).take(32).take_while(|&id| code[id].op != op::S_WAITCNT_DEPCTR);
     let needs = following.flat_map(|id| state.step(code, id).into_iter().map(move |need| (id, need)));
     let mut credited: Vec<_> = needs.filter(|(_, need)| code[wait].drains(need.0)).collect();
-    credited.sort_by_key(|(_, need)| need.0 as u8);
+    sort_by_rank(&mut credited, |(_, need)| need.0 as u32);
     credited.dedup_by_key(|(_, need)| need.0);
     for (id, (field, bits)) in credited {
         code.explain(wait, cause(code, id, field, bits));

@@ -1,13 +1,12 @@
 //! Turns the difference between a function and its changed form into edits of the text that it was read from.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 use wavelens_isa::{
     Assembly, Function, Inst, Item, Listed, Place, Printer, StatementKind, Target, Value, Wait, op, read_inst,
 };
 
 use super::{Edit, Unfixed};
+use crate::sort::sort_by_rank;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Side {
@@ -24,13 +23,28 @@ pub struct Change {
     text: String,
 }
 
+impl Change {
+    fn is_beside(&self, other: &Change) -> bool {
+        (self.statement, self.side) == (other.statement, other.side)
+    }
+}
+
 pub struct Source<'a> {
     /// Each with its line ending.
     lines: Vec<&'a str>,
 }
 
-/// What happens on one line, by column.
-type LineChanges = BTreeMap<(u32, Side), (u32, Vec<String>)>;
+/// What to write at one place of one line.
+#[derive(Clone)]
+struct Patch {
+    place: Place,
+    side: Side,
+    texts: Vec<String>,
+}
+
+fn by_line(patches: &[Patch]) -> impl Iterator<Item = (u32, &[Patch])> {
+    patches.chunk_by(|first, second| first.place.line == second.place.line).map(|line| (line[0].place.line, line))
+}
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Source<'a> {
@@ -46,13 +60,13 @@ impl<'a> Source<'a> {
     }
 
     /// The lines that take the place of one. An instruction that is inserted takes the indent of its neighbour.
-    fn rewrite(&self, line: u32, changes: &LineChanges) -> Vec<String> {
+    fn rewrite(&self, line: u32, patches: &[Patch]) -> Vec<String> {
         let text = self.lines.get(line as usize - 1).map_or("", |text| text.trim_end_matches(['\r', '\n']));
         let is_indented = text.starts_with([' ', '\t']);
         let indent = if is_indented { &text[..text.len() - text.trim_start().len()] } else { "" };
         let (mut lines, mut after, mut current, mut copied) = (Vec::new(), Vec::new(), String::new(), 0);
         let mut is_deleted = false;
-        for (&(column, side), (length, texts)) in changes {
+        for Patch { place: Place { column, length, .. }, side, texts } in patches {
             let start = text.floor_char_boundary(column.saturating_sub(1) as usize).max(copied);
             let has_label = !text[..start].trim().is_empty();
             let indent = if !is_indented
@@ -85,41 +99,38 @@ impl<'a> Source<'a> {
         lines
     }
 
-    /// Sorts changes by the line that they edit. Those that no edit can make are returned apart.
-    fn plan(&self, assembly: &Assembly, changes: &[Change]) -> (BTreeMap<u32, LineChanges>, Vec<Unfixed>) {
-        let mut by_statement: BTreeMap<(u32, Side), Vec<String>> = BTreeMap::new();
-        for change in changes {
-            by_statement.entry((change.statement, change.side)).or_default().push(change.text.clone());
-        }
-        let (mut lines, mut unfixed) = (BTreeMap::<u32, LineChanges>::new(), Vec::new());
-        for ((statement, side), texts) in by_statement {
-            let place = assembly.statements[statement as usize].place;
-            let Some(written) = self.written_place(assembly, statement, side) else {
+    /// The changes in the order of the text that they edit. Those that no edit can make are returned apart.
+    fn plan(&self, assembly: &Assembly, changes: &[Change]) -> (Vec<Patch>, Vec<Unfixed>) {
+        let (mut patches, mut unfixed) = (Vec::new(), Vec::new());
+        for group in changes.chunk_by(Change::is_beside) {
+            let (statement, side) = (group[0].statement, group[0].side);
+            let texts: Vec<String> = group.iter().map(|change| change.text.clone()).collect();
+            let Some(place) = self.written_place(assembly, statement, side) else {
                 let what = if side == Side::Instead { "be rewritten as" } else { "have next to it" };
                 let message = format!(
                     "an instruction from a macro or an included file must {what} `{}`; expand it with `wavelens fmt` first",
                     texts.join("`, `")
                 );
-                unfixed.push(Unfixed { place, message });
+                unfixed.push(Unfixed { place: assembly.statements[statement as usize].place, message });
                 continue;
             };
-            // Each expansion of a line may ask for something else, and the line gets all of it.
-            let (_, known) = lines
-                .entry(written.line)
-                .or_default()
-                .entry((written.column, side))
-                .or_insert((written.length, Vec::new()));
-            if known.is_empty() {
-                *known = texts;
-            } else if let Some(both) =
-                stricter_wait(&known[0], &texts[0], &assembly.target).filter(|_| known[1..] == texts[1..])
-            {
-                known[0] = both;
-            } else if !known.windows(texts.len()).any(|window| window == texts) {
-                known.extend(texts);
-            }
+            patches.push(Patch { place, side, texts });
         }
-        (lines, unfixed)
+        sort_by_rank(&mut patches, |patch| patch.place.column << 2 | patch.side as u32);
+        sort_by_rank(&mut patches, |patch| patch.place.line);
+        // Each expansion of a line may ask for something else, and the line gets all of it.
+        patches.dedup_by(|new, known| {
+            if (new.place.line, new.place.column, new.side) != (known.place.line, known.place.column, known.side) {
+                return false;
+            }
+            match stricter_wait(&known.texts[0], &new.texts[0], &assembly.target) {
+                Some(both) if known.texts[1..] == new.texts[1..] => known.texts[0] = both,
+                _ if known.texts.windows(new.texts.len()).any(|window| window == new.texts) => {}
+                _ => known.texts.append(&mut new.texts),
+            }
+            true
+        });
+        (patches, unfixed)
     }
 
     /// Where to edit for a statement. At the edge of a macro call that is the call; within it, the macro's body.
@@ -151,21 +162,21 @@ impl<'a> Source<'a> {
 
     fn edits(&self, assembly: &Assembly, changes: &[Change]) -> Vec<Edit> {
         let (lines, unfixed) = self.plan(assembly, changes);
-        let edit = |(&line, changes)| {
+        let edit = |(line, changes)| {
             let mut insert = self.rewrite(line, changes);
             let old = self.lines.get(line as usize - 1).map(|text| text.trim_end_matches(['\r', '\n']));
             let is_kept = insert.pop_if(|last| Some(last.as_str()) == old).is_some();
             Edit { line, remove: u32::from(!is_kept), insert }
         };
-        lines.iter().filter(|_| unfixed.is_empty()).map(edit).collect()
+        by_line(&lines).filter(|_| unfixed.is_empty()).map(edit).collect()
     }
 
     pub fn apply(&self, assembly: &Assembly, changes: Vec<Change>) -> (String, Vec<Unfixed>) {
         let (changed, unfixed) = self.plan(assembly, &changes);
         let newline = if self.lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
-        let (mut out, mut changed) = (String::new(), changed.iter().peekable());
+        let (mut out, mut changed) = (String::new(), by_line(&changed).peekable());
         for (&text, line) in self.lines.iter().zip(1..) {
-            let Some((_, changes)) = changed.next_if(|next| *next.0 == line) else {
+            let Some((_, changes)) = changed.next_if(|next| next.0 == line) else {
                 out += text;
                 continue;
             };
@@ -238,7 +249,7 @@ impl<'a> Editor<'a> {
 
     fn changes_of(&self, items: &[u32]) -> Vec<Change> {
         let mut indices: Vec<usize> = items.iter().filter_map(|item| self.by_item.get(item).copied()).collect();
-        indices.sort_unstable();
+        sort_by_rank(&mut indices, |&index| index as u32);
         indices.dedup();
         indices.into_iter().map(|index| self.changes[index].1.clone()).collect()
     }
@@ -264,7 +275,7 @@ impl<'a> Editor<'a> {
     /// What those edits do, in words.
     pub fn describe(&self, items: &[u32]) -> Option<String> {
         let changes = self.changes_of(items);
-        let groups = changes.chunk_by(|first, second| (first.statement, first.side) == (second.statement, second.side));
+        let groups = changes.chunk_by(Change::is_beside);
         let describe = |group: &[Change]| {
             let texts: Vec<&str> = group.iter().map(|change| change.text.as_str()).collect();
             let (texts, line) = (texts.join("`, `"), self.assembly.statements[group[0].statement as usize].place.line);

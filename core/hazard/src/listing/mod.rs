@@ -10,6 +10,7 @@ use wavelens_isa::{Assembly, Class, Format, Implicit, Inst, Item, Listed, Place,
 
 use crate::code::number;
 use crate::review::{self, review_with_remedies};
+use crate::sort::sort_by_rank;
 use crate::{Family, Measure, Narrator, Options, Reason, Rule};
 use edits::{Editor, Source};
 
@@ -115,7 +116,7 @@ pub fn check(text: &str, assembly: &mut Assembly) -> Report {
             });
         }
     }
-    report.diagnostics.sort_by_key(|diagnostic| (diagnostic.place.line, !diagnostic.is_error));
+    sort_by_rank(&mut report.diagnostics, |diagnostic| diagnostic.place.line << 1 | u32::from(!diagnostic.is_error));
     // The statements of one macro call or repeat share its place.
     report.diagnostics.dedup_by(|second, first| {
         (first.place, first.rule, &first.message) == (second.place, second.rule, &second.message)
@@ -152,7 +153,7 @@ fn caveat(reason: &Reason, is_error: bool) -> Option<String> {
 fn assumptions(assembly: &Assembly) -> Vec<String> {
     let mut assumptions = Vec::new();
     let mut inferred: Vec<_> = assembly.functions.iter().filter(|listed| !listed.convention_is_stated).collect();
-    inferred.sort_by_key(|listed| listed.function.convention as u8);
+    sort_by_rank(&mut inferred, |listed| listed.function.convention as u32);
     for group in inferred.chunk_by(|first, second| first.function.convention == second.function.convention) {
         let (name, convention) = (&group[0].function.name, group[0].function.convention.name());
         let subject = match (name.is_empty(), group.len()) {

@@ -347,17 +347,17 @@ rules! {
     }
     Priority {
         ExportPrioEntry "export-prio-entry" |t| t.has(RequiredExportPriority),
-            "the shader reaches <c an export or a call> without having raised its priority"
+            "the shader has <c an export or a call>, so it must start at priority 2"
             "start the shader with s_setprio 2"
             "On these chips a wave must drop below the others after it exports. Waves start at the lowest priority, so a shader that may export first rises to 2."
             "GCNHazardRecognizer::fixRequiredExportPriority";
         ExportPrioEnd "export-prio-end" |t| t.has(RequiredExportPriority),
-            "<p the last export of a run> is followed by the end of the program"
+            "<p an export> ends the program, so the wave must lower its priority after it"
             "after it: s_setprio 0 and two s_nop 0"
             "On these chips a wave must drop to the lowest priority after a run of exports, and give the change two cycles to take effect."
             "GCNHazardRecognizer::fixRequiredExportPriority";
         ExportPrioMid "export-prio-mid" |t| t.has(RequiredExportPriority),
-            "<p the last export of a run> is followed by more work"
+            "more work follows <p the last export of a run>, so the wave must lower its priority until the exports have left"
             "after it: s_setprio 0, a wait for expcnt, two s_nop 0, then s_setprio 2"
             "On these chips a wave must stay at the lowest priority until its exports have left. Then it returns to its normal priority, 2."
             "GCNHazardRecognizer::fixRequiredExportPriority";

@@ -1,6 +1,5 @@
 //! What a function's start and a program's end need.
 
-use rustc_hash::FxHashMap;
 use wavelens_isa::{Bank, Class, Encoding, Inst, Message, Wait, op};
 
 use super::issue::all_but_stores;
@@ -41,8 +40,8 @@ pub fn wait_after_wave_syncs(code: &mut Code) {
     });
 }
 
-/// `lingering` has, for each `s_endpgm`, a store that is still in flight there.
-pub fn conclude(code: &mut Code, lingering: &FxHashMap<Id, Option<Id>>) {
+/// `lingering` has, for each block, a store that is still in flight at its `s_endpgm`.
+pub fn conclude(code: &mut Code, lingering: &[Option<Id>]) {
     let is_scalar_store = |id: Id| code[id].is(Class::SMEM) && code[id].is(Class::STORE) && !code[id].is(Class::ATOMIC);
     let stores_scalars = code.has(Rule::ScalarStoreWb)
         && code.classes.contains(Class::SMEM | Class::STORE)
@@ -50,9 +49,9 @@ pub fn conclude(code: &mut Code, lingering: &FxHashMap<Id, Option<Id>>) {
     let releases = code.has(Rule::DeallocVgprs)
         && code.follows_llc()
         && !code.options.unoptimized
-        && lingering.values().any(Option::is_some)
+        && lingering.iter().any(Option::is_some)
         && is_limited_by_vgprs(code);
-    for block in 0..code.blocks.len() {
+    for (block, &store) in lingering.iter().enumerate() {
         let Some(end) =
             code.before(block).next().filter(|&id| code[id].ends_program() || code[id].op == op::RETURN_TO_EPILOG)
         else {
@@ -79,7 +78,7 @@ pub fn conclude(code: &mut Code, lingering: &FxHashMap<Id, Option<Id>>) {
                 code.insert_before(end, write_back, Cause::new(Rule::ScalarStoreWb, hit.producer, end));
             }
         }
-        let cause = Cause::new(Rule::DeallocVgprs, lingering.get(&end).copied().flatten(), end);
+        let cause = Cause::new(Rule::DeallocVgprs, store, end);
         let release = Inst::with_imm(op::S_SENDMSG, Message::DEALLOC_VGPRS.into());
         match last.filter(|&id| *code[id].inst() == release && code.has(Rule::DeallocVgprs)) {
             Some(message) if code.mode == Mode::Explain => {

@@ -1,10 +1,12 @@
 //! llc's choice to wait before a loop for values that the loop reads, so that no iteration has to.
 
+use rustc_hash::FxHashSet;
 use wavelens_isa::{Class, Counter, Feature, Wait, op};
 
 use super::issue::counts_as_vmem;
 use super::state::State;
 use crate::code::{Cause, Code};
+use crate::sort::sort_by_rank;
 use crate::units::Units;
 use crate::{Measure, Order, Rule};
 
@@ -16,16 +18,18 @@ fn loop_after(code: &Code, preheader: usize, ranks: &[usize]) -> Option<Vec<usiz
     if waiting.is_empty() || ranks[preheader] >= ranks[header] {
         return None;
     }
-    let mut body = std::collections::BTreeMap::from([(ranks[header], header)]);
+    let (mut body, mut seen) = (vec![header], FxHashSet::default());
     while let Some(block) = waiting.pop() {
         if ranks[block] < ranks[header] {
             return None;
         }
-        if body.insert(ranks[block], block).is_none() {
+        if block != header && seen.insert(block as u32) {
+            body.push(block);
             waiting.extend(sources(block));
         }
     }
-    Some(body.into_values().collect())
+    sort_by_rank(&mut body, |&block| ranks[block] as u32);
+    Some(body)
 }
 
 /// The counters to drain at the end of this block, each with the first read in the loop that would need it.

@@ -33,10 +33,10 @@ struct Waits<'a> {
     hoisted: Vec<Option<Vec<(Wait, Cause)>>>,
     /// The first scalar load through each IR pointer.
     scalar_loads: FxHashMap<u32, Id>,
-    /// The branches that need VCCZ restored.
-    restores: FxHashMap<Id, Cause>,
-    /// For each end of the program, a store that keeps the wave alive there.
-    lingering: FxHashMap<Id, Option<Id>>,
+    /// By block: why its branch needs VCCZ restored.
+    restores: Vec<Option<Cause>>,
+    /// By block: a store that keeps the wave alive at its `s_endpgm`.
+    lingering: Vec<Option<Id>>,
     /// Waits that may be needed for a reason that there was no room to follow.
     lost: Vec<Id>,
 }
@@ -60,8 +60,8 @@ pub fn run(code: &mut Code) -> Vec<Id> {
         causes: FxHashMap::default(),
         hoisted: vec![None; order.len()],
         scalar_loads: FxHashMap::default(),
-        restores: FxHashMap::default(),
-        lingering: FxHashMap::default(),
+        restores: vec![None; order.len()],
+        lingering: vec![None; order.len()],
         lost: Vec::new(),
     };
     let mut is_dirty = vec![true; order.len()];
@@ -157,7 +157,7 @@ impl Waits<'_> {
                 let store = state
                     .holder(slot::LATEST, Counter::Store)
                     .filter(|_| !state.has(Counter::Store, Kind::ScratchStore));
-                self.lingering.insert(id, store.map(|store| store.producer));
+                self.lingering[block] = store.map(|store| store.producer);
             }
             issue::issue(state, self.code, id);
             forced = self.forced_after(id).map(|wait| (id, wait));
@@ -221,7 +221,7 @@ impl Waits<'_> {
         if matches!(self.code[id].op, op::S_CBRANCH_VCCZ | op::S_CBRANCH_VCCNZ)
             && let Some((rule, producer)) = state.stale_vccz.take()
         {
-            self.restores.insert(id, Cause::new(rule, producer, id));
+            self.restores[self.code[id].block as usize] = Some(Cause::new(rule, producer, id));
         }
         issue::track_vccz(state, self.code, id);
     }
@@ -294,9 +294,8 @@ impl Waits<'_> {
     /// Gives the waits their reasons, and inserts what follows from them.
     fn conclude(mut self) -> Vec<Id> {
         let (target, mode) = (self.code.target, self.code.mode);
-        let mut causes: Vec<_> = std::mem::take(&mut self.causes).into_iter().collect();
-        causes.sort_unstable_by_key(|entry| entry.0);
-        for (id, causes) in causes {
+        for id in 0..self.code.nodes.len() {
+            let Some(causes) = self.causes.remove(&id) else { continue };
             if mode != Mode::Compile && mode != Mode::Explain {
                 self.fold_into_written(id);
             }
@@ -309,11 +308,9 @@ impl Waits<'_> {
                 self.code.explain(carrier.unwrap_or(id), cause);
             }
         }
-        let mut restores: Vec<_> = self.restores.into_iter().collect();
-        restores.sort_unstable_by_key(|entry| entry.0);
-        for (branch, cause) in restores.into_iter().filter(|_| mode != Mode::Explain) {
+        for cause in self.restores.into_iter().flatten().filter(|_| mode != Mode::Explain) {
             let copy = Inst::new(op::S_MOV_B64, Encoding::Native, [Reg::VCC.into(), Reg::VCC.into()]);
-            self.code.insert_before(branch, copy, cause);
+            self.code.insert_before(cause.consumer.unwrap_or_default(), copy, cause);
         }
         ends::conclude(self.code, &self.lingering);
         self.lost

@@ -3,6 +3,7 @@
 use wavelens_isa::{Counter, Target, Wait};
 
 use crate::node::Id;
+use crate::sort::sort_by_rank;
 use crate::{Order, Rule};
 
 /// Operations of one kind finish in order, but for scalar loads.
@@ -227,7 +228,8 @@ impl State {
                     Entry { cover: Some(Cover { wait, count, order }), ..*entry }
                 });
                 self.entries = covered.collect();
-                self.entries.sort_by_key(Entry::key);
+                sort_by_rank(&mut self.entries, |entry| entry.cover.map_or(0, |cover| cover.wait as u32));
+                sort_by_rank(&mut self.entries, |entry| u32::from(entry.unit) << 3 | entry.counter as u32);
                 self.entries.dedup_by_key(|entry| entry.key());
             } else {
                 self.entries.retain(|entry| !ends(entry));

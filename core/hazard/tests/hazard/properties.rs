@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use wavelens_isa::{Target, read_assembly};
 
-use crate::{check, fix, target};
+use crate::{check, fix, read, target};
 
 const TARGETS: [&str; 11] = [
     "gfx600",
@@ -94,6 +94,23 @@ fn fixed_code_is_right_and_stays_as_it_is() {
             let fixed = fix(text, target, hints);
             assert_eq!(check(&fixed, target).errors(), 0, "{}\n{fixed}", target.name());
             assert_eq!(fix(&fixed, target, hints), fixed, "{} with hints {hints}\n{text}", target.name());
+        }
+    });
+}
+
+#[test]
+fn all_that_the_compiler_inserts_has_a_reason() {
+    for_each_program(|text, target| {
+        let mut function = read(text, target).functions.remove(0).function;
+        let written = function.items().count() as u32;
+        let reasons = wavelens_hazard::finish(&mut function, target, Default::default());
+        for item in function.items().filter(|item| item.id > written) {
+            assert!(
+                reasons.iter().any(|reason| reason.item == item.id),
+                "{}: {:?} in\n{text}",
+                target.name(),
+                item.inst.op
+            );
         }
     });
 }

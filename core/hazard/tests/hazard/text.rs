@@ -51,7 +51,7 @@ fn a_fault_names_its_producer_path_and_remedy() {
     let text =
         "global_load_b32 v2, v[0:1], off\ns_cbranch_scc1 skip\ns_waitcnt vmcnt(0)\nskip:\nv_add_f32 v3, v2, v3\n";
     let fault = check(text, &target("gfx1100")).diagnostics.remove(0);
-    assert_eq!(fault.message, "v_add_f32 reads v2 that global_load_b32 on line 1 may still be loading");
+    assert_eq!(fault.message, "v_add_f32 reads v2, which global_load_b32 on line 1 may still be loading");
     assert_eq!(fault.notes[0], "This happens when the branch on line 2 is taken.");
     assert_eq!(fault.notes[2], "Remedy: insert `s_waitcnt vmcnt(0)` before line 5.");
 }
