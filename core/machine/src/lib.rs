@@ -13,6 +13,7 @@ mod live;
 mod lower;
 pub mod registers;
 mod schedule;
+mod sort;
 mod verify;
 mod wave;
 

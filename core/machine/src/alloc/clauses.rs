@@ -5,6 +5,7 @@ use wavelens_mir::{Function, Inst, InstId, Lanes, OpClass, Opcode, Operand, VReg
 use crate::limits;
 use crate::live::{DEAD, Liveness};
 use crate::schedule::pressure::{Pressure, Profile, virtual_defs, virtual_reads};
+use crate::sort::Sort;
 
 const LONGEST: usize = 15;
 
@@ -66,7 +67,7 @@ pub fn run(f: &mut Function) {
                 read.retain(|source| {
                     source.vreg().is_some_and(|reg| source.sub().lanes(f[reg].class) & !live[reg].lanes_at(after) != 0)
                 });
-                read.sort_by_key(Operand::vreg);
+                read.order_by_key(Operand::vreg);
                 for sources in read.chunk_by(|a, b| a.vreg() == b.vreg()) {
                     last = f.insert_after(last, Inst { uses: sources.into(), ..inst!(Opcode::KeepAlive, []) });
                 }

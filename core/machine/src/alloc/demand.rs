@@ -6,6 +6,7 @@ use wavelens_mir::{BlockId, Function, Inst, Operand, Phys, Reg, RegSet, VReg};
 
 use crate::live::{Interval, Liveness, Touch};
 use crate::registers::class_contains;
+use crate::sort::Sort;
 
 pub struct Frequencies {
     of_block: Vec<f64>,
@@ -88,7 +89,7 @@ impl Demand {
                 }
             }
         }
-        hints.sort_by(|(a, a_weight), (b, b_weight)| {
+        hints.order_by(|(a, a_weight), (b, b_weight)| {
             (a.vreg().is_some().cmp(&b.vreg().is_some())).then(b_weight.total_cmp(a_weight)).then(a.cmp(b))
         });
         total *= if hints.is_empty() { 1.0 } else { 1.01 };

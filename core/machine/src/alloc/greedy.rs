@@ -124,7 +124,8 @@ impl<'a> Allocator<'a> {
                 regs.retain(|&reg| registers::class_contains(&f.target, class, reg));
             }
             if !saved.is_empty() {
-                regs.sort_by_cached_key(|&reg| saved.overlaps(reg));
+                let (kept, free): (Vec<Phys>, Vec<Phys>) = regs.iter().partition(|&&reg| saved.overlaps(reg));
+                regs = [free, kept].concat();
             }
             regs.into()
         };

@@ -7,6 +7,7 @@ use wavelens_mir::{
 
 use crate::live::{Liveness, Touch};
 use crate::registers;
+use crate::sort::Sort;
 
 /// The only definition of a register, if it is a constant.
 pub fn constant_def(f: &Function, live: &Liveness, reg: VReg) -> Option<InstId> {
@@ -31,7 +32,7 @@ pub fn run(f: &mut Function, live: &Liveness, regs: &[VReg], pinned: &mut FxHash
     // A slot serves several registers whose lives do not overlap.
     let mut slots: Vec<(FrameId, u32)> = Vec::new();
     let mut regs = regs.to_vec();
-    regs.sort_by_key(|&reg| live[reg].start());
+    regs.order_by_key(|&reg| live[reg].start());
     for reg in regs {
         if let Some(def) = constant_def(f, live, reg) {
             for &id in live.insts[reg.index()].iter().filter(|&&id| id != def) {

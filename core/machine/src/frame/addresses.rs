@@ -1,11 +1,11 @@
 //! Replaces each frame object in an instruction by its address, and expands spills.
 
 use wavelens_isa::{Encoding, Feature, Format, Type, op};
-use wavelens_mir::{Bank, Function, Inst, InstId, OpClass, Opcode, Operand, Phys, RegSet, inst};
+use wavelens_mir::{Bank, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, RegSet, inst};
 
 use super::Bases;
 use super::access::{Transfer, fits, may_omit_address};
-use crate::live::{PhysLiveness, step_back};
+use crate::live::{mark_dead_results, step_back};
 use crate::registers;
 
 struct Site<'a> {
@@ -20,7 +20,7 @@ pub fn resolve(f: &mut Function, bases: Option<Bases>) {
     if f.frame.objects.is_empty() {
         return;
     }
-    let (liveness, mut usable) = (PhysLiveness::new(f), registers::allocatable(f));
+    let (liveness, mut usable) = (mark_dead_results(f), registers::allocatable(f));
     usable.remove_all(&registers::callee_saved(&f.target, f.info.convention));
     usable.remove(Phys::RETURN_ADDRESS);
     for block in f.block_list() {
@@ -73,6 +73,10 @@ impl Site<'_> {
                 let offset = object.offset + inst.modifiers.offset as u32;
                 return self.transfer(Transfer { reg, is_store: inst.opcode == Opcode::Spill, slot, offset, base });
             }
+            if self.add_in_steps(index, object.offset, base).is_some() {
+                return self.f.remove(self.id);
+            }
+            let inst = &self.f[self.id];
             let address = match inst.format() {
                 Format::Mubuf => self.buffer_address(object.offset, base),
                 Format::Scratch if index + 1 == inst.uses.iter().filter(|source| !source.is_tied()).count() => {
@@ -94,6 +98,54 @@ impl Site<'_> {
         }
     }
 
+    /// Replaces the sum of an address and a VGPR or a constant: the base is added first, and then the offset.
+    fn add_in_steps(&mut self, index: usize, mut offset: u32, base: Option<Phys>) -> Option<()> {
+        let (sum, target) = (self.f[self.id].clone(), self.f.target);
+        let is_sum =
+            sum.opcode == op::V_ADD_NC_U32 || (sum.opcode == op::V_ADD_CO_U32 && sum.defs[1].has(OperandFlags::DEAD));
+        let is_plain = is_sum && !sum.modifiers.clamp && matches!(sum.encoding, Encoding::Native | Encoding::Vop3);
+        let (result, other) = is_plain.then(|| (sum.defs[0], sum.uses[1 - index]))?;
+        let mut total = Some(other).filter(|other| other.phys().is_some_and(|reg| reg.bank() == Bank::Vgpr));
+        if total.is_none() {
+            offset = offset.wrapping_add(other.imm()? as u32);
+        }
+        let is_short = sum.defs.get(1).is_none_or(|carry| carry.phys() == Some(self.f.vcc()));
+        if !(is_short || offset <= 64 || target.has(Feature::Vop3Literal)) {
+            return None;
+        }
+        let add = |a: Operand, b: Operand| Inst { uses: [a.plain(), b.plain()][..].into(), ..sum.clone() };
+        if let Some(base) = base {
+            let is_scaled = !target.uses_flat_scratch();
+            let start =
+                if is_scaled { self.in_vgpr(0, Some(base), result.phys().filter(|_| total.is_none())) } else { base };
+            total = Some(match total {
+                Some(other) => {
+                    self.emit(if is_scaled { add(other, start.into()) } else { add(start.into(), other) });
+                    result
+                }
+                None => start.into(),
+            });
+        }
+        let is_vector = |total: Operand| total.phys().is_some_and(|reg| reg.bank() == Bank::Vgpr);
+        match total {
+            None => self.emit(inst!(op::V_MOV_B32, [result], offset)),
+            Some(total) if offset == 0 => {
+                (total.value != result.value).then(|| self.emit(Inst::copy(result, total.plain()))).unwrap_or_default()
+            }
+            Some(total) if is_vector(total) && is_short => {
+                self.emit(add(offset.into(), total).encoded(Encoding::Native))
+            }
+            Some(total) if is_vector(total) || offset <= 64 || target.has(Feature::Vop3Literal) => {
+                self.emit(add(offset.into(), total).e64())
+            }
+            Some(total) => {
+                self.emit(Inst::copy(result, total));
+                self.emit(add(offset.into(), result).encoded(Encoding::Native));
+            }
+        }
+        Some(())
+    }
+
     fn transfer(&mut self, transfer: Transfer) {
         self.f.info.spilled_vgprs += if transfer.is_store { transfer.reg.dwords() } else { 0 };
         self.free.remove(transfer.reg);
@@ -106,7 +158,7 @@ impl Site<'_> {
 
     fn fold_offset(&mut self, offset: u32) -> bool {
         let total = i64::from(offset) + i64::from(self.f[self.id].modifiers.offset);
-        let is_legal = fits(&self.f.target, total);
+        let is_legal = fits(&self.f.target, total) || (total < 0 && self.f.target.major() >= 12);
         if is_legal {
             self.f[self.id].modifiers.offset = total as i32;
         }
@@ -175,10 +227,10 @@ impl Site<'_> {
 
     fn plain_address(&mut self, index: usize, mut offset: u32, base: Option<Phys>) -> Operand {
         let (target, inst) = (self.f.target, &mut self.f[self.id]);
-        let is_sum = matches!(inst.op(), Some(op::S_ADD_I32 | op::V_ADD_NC_U32)) && !inst.modifiers.clamp;
+
         // A constant addend takes the object's offset.
         if let Some(addend) =
-            inst.uses.get(1 - index.min(1)).and_then(Operand::imm).filter(|_| is_sum && inst.is(OpClass::SALU))
+            inst.uses.get(1 - index.min(1)).and_then(Operand::imm).filter(|_| inst.opcode == op::S_ADD_I32)
         {
             inst.uses[1 - index] = (std::mem::take(&mut offset).wrapping_add(addend as u32)).into();
         }

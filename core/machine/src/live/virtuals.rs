@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use wavelens_mir::{BlockId, Function, Inst, InstId, Lanes, Opcode, OperandFlags, VReg};
 
 use super::{DEAD, EARLY, Interval, Slot, Slots, WRITE};
+use crate::sort::Sort;
 
 /// What one instruction does to one register.
 #[derive(Clone, Copy, Default)]
@@ -243,7 +244,7 @@ impl Scratch {
         if self.listed.iter().any(|block| self.flows[block.index()].needed_in != 0) {
             self.propagate(f);
         }
-        self.listed.sort_unstable_by_key(|&block| slots.range(block).start);
+        self.listed.order_by_key(|&block| slots.range(block).start);
         let mut interval = Interval::default();
         for block in self.listed.drain(..) {
             let flow = std::mem::take(&mut self.flows[block.index()]);

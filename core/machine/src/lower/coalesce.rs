@@ -11,6 +11,7 @@ use wavelens_mir::{
 
 use crate::live::{DEAD, Liveness, Touch, WRITE};
 use crate::registers;
+use crate::sort::Sort;
 
 /// A register with this many instructions is not measured again after each small change.
 const CROWDED: usize = 100;
@@ -51,7 +52,7 @@ pub fn run(f: &mut Function) -> Liveness {
         .for_each(|reg| value_counts[reg.index()] += 1);
     let loops = Loops::of(f);
     let mut blocks = f.block_list();
-    blocks.sort_by_key(|&block| {
+    blocks.order_by_key(|&block| {
         (Reverse((loops.depth(block), f[block].predecessors.len() + f[block].successors.len())), block)
     });
     let (allocatable, attempts) = (registers::allocatable(f), vec![0; f.vreg_count()]);
@@ -67,7 +68,7 @@ pub fn run(f: &mut Function) -> Liveness {
                     copies.push((coalescer.is_in_the_way(id), coalescer.is_local(id), id));
                 }
             }
-            copies.sort_by_key(|&(is_deferred, ..)| is_deferred);
+            copies.order_by_key(|&(is_deferred, ..)| is_deferred);
             for (_, is_local, id) in copies {
                 if is_local {
                     locals.push(id);

@@ -5,6 +5,7 @@ use wavelens_mir::{BlockId, Function, Inst, InstFlags, InstId, Opcode, Operand, 
 
 use crate::flow::branches;
 use crate::live::Liveness;
+use crate::sort::Sort;
 use crate::wave::Wave;
 
 /// Whether it sets up EXEC for its block, so that code added at the block's start must come after it.
@@ -46,7 +47,7 @@ pub fn run(f: &mut Function) {
             f.remove(id);
             if twin.is_none() {
                 let mut inputs: Vec<(Operand, BlockId)> = f[id].phi_inputs().collect();
-                inputs.sort_by_key(|&(_, from)| from);
+                inputs.order_by_key(|&(_, from)| from);
                 inputs.dedup_by_key(|&mut (_, from)| from);
                 inputs.into_iter().for_each(|(value, from)| copy_out(f, id, incoming, value, from));
                 lowered.extend(shares.then_some((id, incoming)));

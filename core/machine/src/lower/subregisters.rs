@@ -5,6 +5,7 @@ use wavelens_mir::{Class, Function, InstId, Lanes, Operand, OperandFlags, Sub, V
 
 use crate::live::Liveness;
 use crate::registers;
+use crate::sort::Sort;
 
 /// Cuts a register's lanes into the runs that no operand divides.
 #[derive(Clone, Copy, Default)]
@@ -80,7 +81,7 @@ fn separate(f: &mut Function, live: &mut Liveness, reg: VReg) {
     let interval = live.interval(f, reg).clone();
     let entered = interval.segments.iter().flat_map(|segment| live.slots.blocks_in(segment.start..segment.end));
     let mut blocks: Vec<_> = entered.chain(live.insts[reg.index()].iter().map(|&id| f.block_of(id))).collect();
-    blocks.sort_unstable_by_key(|&block| live.slots.range(block).start);
+    blocks.order_by_key(|&block| live.slots.range(block).start);
     blocks.dedup();
 
     let mut sets = Sets::default();
@@ -98,7 +99,7 @@ fn separate(f: &mut Function, live: &mut Liveness, reg: VReg) {
             for (index, operand) in inst.operands().enumerate().filter(|(_, operand)| operand.vreg() == Some(reg)) {
                 named.push((index < inst.defs.len() || operand.has(OperandFlags::DEF), index, operand));
             }
-            named.sort_by_key(|&(is_def, ..)| is_def);
+            named.order_by_key(|&(is_def, ..)| is_def);
             let mut tied = None;
             for (is_def, index, operand) in named {
                 let lanes = operand.sub().lanes(class);

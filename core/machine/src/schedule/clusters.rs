@@ -6,6 +6,7 @@ use wavelens_mir::{Function, Inst, Memory, Object, OpClass, Opcode, Reg, Scope, 
 use super::access::Access;
 use super::graph::{Edge, Graph, Kind, NodeId};
 use crate::late::dual;
+use crate::sort::Sort;
 
 /// How far ahead a partner is looked for.
 const REACH: usize = 256;
@@ -32,7 +33,7 @@ pub fn accesses(f: &Function, graph: &mut Graph, are_loads: bool) {
     let wanted = |inst: &&Inst| if are_loads { inst.may_load() } else { inst.may_store() };
     let access = |node| Some((node, Access::of(f, single(f, graph, node).filter(wanted)?)?));
     let mut list: Vec<(NodeId, Access)> = (0..graph.exit()).filter_map(access).collect();
-    list.sort_by(|(_, a), (_, b)| {
+    list.order_by(|(_, a), (_, b)| {
         a.bases.iter().map(base_order).cmp(b.bases.iter().map(base_order)).then(a.offset.cmp(&b.offset))
     });
     // The length and the bytes of the cluster that each access ends.
@@ -155,7 +156,7 @@ pub fn exports(f: &Function, graph: &mut Graph) {
             }
         }
     }
-    chain.sort_by_key(|&node| !matches!(f[graph.nodes[node].inst].uses[0].imm(), Some(12..=16)));
+    chain.order_by_key(|&node| !matches!(f[graph.nodes[node].inst].uses[0].imm(), Some(12..=16)));
     for pair in chain.windows(2) {
         for edge in graph.nodes[pair[1]].before.clone() {
             if !is_export(graph, edge.node()) && edge.kind != Kind::Cluster {
