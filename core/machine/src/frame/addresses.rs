@@ -129,9 +129,8 @@ impl Site<'_> {
         let is_vector = |total: Operand| total.phys().is_some_and(|reg| reg.bank() == Bank::Vgpr);
         match total {
             None => self.emit(inst!(op::V_MOV_B32, [result], offset)),
-            Some(total) if offset == 0 => {
-                (total.value != result.value).then(|| self.emit(Inst::copy(result, total.plain()))).unwrap_or_default()
-            }
+            Some(total) if offset == 0 && total.value == result.value => {}
+            Some(total) if offset == 0 => self.emit(Inst::copy(result, total.plain())),
             Some(total) if is_vector(total) && is_short => {
                 self.emit(add(offset.into(), total).encoded(Encoding::Native))
             }
