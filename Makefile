@@ -18,8 +18,12 @@ PLAYWRIGHT := npx playwright test --config e2e
 serve: wasm-tools node_modules
 	$(TRUNK) serve --open
 
+# The starter gives a visitor the first result sooner. Making it takes binaryen's wasm-split.
 dist: wasm-tools node_modules
-	$(TRUNK) build
+	if command -v wasm-split >/dev/null; then \
+		cargo build --locked --profile web --target $(WASM) -p wavelens-worker --bin starter || exit; \
+		export STARTER=$${CARGO_TARGET_DIR:-target}/$(WASM)/web/starter.wasm; \
+	fi; $(TRUNK) build
 
 cli:
 	cargo build --release --locked -p wavelens

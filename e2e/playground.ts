@@ -51,8 +51,17 @@ export class Playground {
   async replaceSource(source: string): Promise<void> {
     await this.editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
-    await this.page.keyboard.insertText(source);
+    await this.paste(source);
     await this.settled();
+  }
+
+  /** Chromium takes minutes to insert a long text as typing. */
+  async paste(text: string): Promise<void> {
+    await this.editor.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
   }
 
   async append(text: string): Promise<void> {

@@ -17,10 +17,12 @@ const TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
 };
 
+export const HAS_STARTER = readdirSync(DIST, { recursive: true }).some((file) => file.includes("starter_bg.wasm"));
+
 /** Every file that the first result needs, each compressed with brotli. */
 export function downloadBytes(): number {
   const files = readdirSync(DIST, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const needed = files.filter((file) => file.name !== "complete_bg.wasm");
+  const needed = files.filter((file) => file.name !== "compiler_bg.wasm");
   const sizes = needed.map((file) => brotliCompressSync(readFileSync(join(file.parentPath, file.name))).length);
   return sizes.reduce((sum, size) => sum + size);
 }

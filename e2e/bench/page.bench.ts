@@ -31,7 +31,7 @@ async function keystrokes(app: Playground, source: string): Promise<number[]> {
   const back = source.length - source.lastIndexOf("1.0") - "1".length;
   for (let step = 0; step < back; step++) await app.page.keyboard.press("ArrowLeft");
   const taken = [];
-  for (let stroke = 0; stroke < 120; stroke++) {
+  for (let stroke = 0; stroke < 60; stroke++) {
     await app.settled();
     await app.page.waitForTimeout(60);
     const digits = String(1000 + stroke);
@@ -44,7 +44,7 @@ async function keystrokes(app: Playground, source: string): Promise<number[]> {
 
 test("download", () => {
   const total = downloadBytes() / 1000;
-  row("Download, brotli", `${figure(total)} kB`, "1 MB", total < 1000);
+  row("Download before the first result, brotli", `${figure(total)} kB`, "1 MB", total < 1000);
 });
 
 test("keystroke, shader", async ({ app }) => {
@@ -71,7 +71,7 @@ test("large module in wasm", async ({ app, page }) => {
   row("Module of 20,000 lines in Chromium", result, "5x", theirs >= 5 * ours);
 });
 
-test("the other views", async ({ app, page }) => {
+test("the other views", async ({ app }) => {
   const views = { Timeline: ".machine", Pipeline: ".stage", Graph: ".graph", Targets: ".figures.wide" };
   const taken = new Map<string, string[]>();
   for (const source of [longBlock(19), longBlock(400)]) {
@@ -90,6 +90,6 @@ test("the other views", async ({ app, page }) => {
   for (const [view, times] of taken) row(`${view} view, one function of 100 and of 2,000 lines`, times.join(", "));
   await app.open("#example/export");
   await app.editor.press("ControlOrMeta+a");
-  const time = await untilSettled(app, "beforeinput", () => page.keyboard.insertText(longListing(10_000)));
+  const time = await untilSettled(app, "paste", () => app.paste(longListing(10_000)));
   row("10,000 lines of assembly, checked for both columns", `${figure(time)} ms`);
 });

@@ -1,4 +1,4 @@
-// Fetches the page's module and the compiler's side by side, and starts the page as soon as the first is there.
+// Fetches the page's module and the starter's side by side, and starts the page as soon as the first is there.
 
 import init, { start } from "wavelens-page";
 import { asset, compile } from "./assets";
@@ -6,7 +6,7 @@ import { asset, compile } from "./assets";
 const loading = document.querySelector("#loading");
 try {
   const page = compile("page_bg.wasm");
-  const compiler = compile("compiler_bg.wasm");
+  const compiler = compile(FIRST_MODULE);
   await init({ module_or_path: await page });
   start(compiler, asset("worker.js"));
   loading?.remove();

@@ -10,9 +10,10 @@ declare module "wavelens-compiler" {
   export function answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
 }
 
-declare module "wavelens-complete" {
+declare module "wavelens-starter" {
   export { answer, default } from "wavelens-compiler";
 }
 
+declare const FIRST_MODULE: string;
 declare const RELEASE: string;
 declare const FILES: string[];

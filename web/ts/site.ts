@@ -2,27 +2,34 @@
 // so that a new deploy never mixes with cached files.
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { makeStarter } from "./starter";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("run this through Trunk");
 const inSite = (...parts: string[]) => join(site, ...parts);
 const options: BuildOptions = { bundle: true, minify: true, outdir: site, logLevel: "warning" };
 
+// Without a starter, as under `make serve`, the compiler itself plays that part.
+const { STARTER } = process.env;
+if (STARTER) await makeStarter(resolve(STARTER), site);
+else copyFileSync(inSite("compiler.js"), inSite("starter.js"));
+
 await build({
   ...options,
   format: "esm",
+  define: { FIRST_MODULE: JSON.stringify(STARTER ? "starter_bg.wasm" : "compiler_bg.wasm") },
   entryPoints: { boot: "web/ts/boot.ts", worker: "web/ts/worker.ts", styles: "static/styles/index.css" },
   alias: {
     "wavelens-page": inSite("page.js"),
     "wavelens-compiler": inSite("compiler.js"),
-    "wavelens-complete": inSite("complete.js"),
+    "wavelens-starter": inSite("starter.js"),
     "wavelens-editor": "./web/ts/editor.ts",
   },
 });
-for (const bundled of ["page.js", "compiler.js", "complete.js"]) rmSync(inSite(bundled));
+for (const bundled of ["page.js", "compiler.js", "starter.js"]) rmSync(inSite(bundled));
 
 const names = readdirSync(site).sort();
 const hash = createHash("sha256");

@@ -4,7 +4,7 @@ use crate::column::{Body, Built, Source, Unit, paired};
 use crate::{Explorer, assembly, catalog, glossary, godbolt, import, language, pipeline, reasons, run_lines, text};
 use wavelens_codegen::Dump;
 use wavelens_protocol::listing::Problem;
-use wavelens_protocol::query::{self, Causes, Compare, Query, Request};
+use wavelens_protocol::query::{self, Query, Request};
 use wavelens_protocol::state::{Job, Language, Side};
 use wavelens_protocol::views::Stage;
 
@@ -27,35 +27,24 @@ impl Explorer {
     /// nothing but this leaves out the simulator, the test runner and the SPIR-V reader, and so downloads sooner.
     pub fn answer_first_screen(&mut self, request: &[u8]) -> Vec<u8> {
         match query::decode(request) {
-            Some(Request::Compare(Compare { job }) | Request::Causes(Causes { job, .. }))
-                if Source::of(&job).language == Language::Spirv =>
-            {
-                Vec::new()
+            Some(Request::Compare(it)) if Source::of(&it.job).language != Language::Spirv => {
+                reply(it, |it| self.compare(&it.job))
             }
-            request => request.and_then(|request| self.answer_basic(request).ok()).unwrap_or_default(),
+            Some(Request::Families(it)) => reply(it, |_| catalog::families()),
+            _ => Vec::new(),
         }
     }
 
-    /// Hands back a request that it has no answer to.
-    fn answer_basic(&mut self, request: Request) -> Result<Vec<u8>, Box<Request>> {
-        Ok(match request {
+    /// Takes an encoded [`Request`] and gives its encoded answer.
+    pub fn answer_bytes(&mut self, request: &[u8]) -> Vec<u8> {
+        let Some(request) = query::decode(request) else { return Vec::new() };
+        match request {
             Request::Compare(it) => reply(it, |it| self.compare(&it.job)),
             Request::Causes(it) => reply(it, |it| self.causes(&it.job, &it.functions)),
             Request::Describe(it) => reply(it, |it| glossary::describe(&it.text)),
             Request::Families(it) => reply(it, |_| catalog::families()),
             Request::Features(it) => reply(it, |it| catalog::features(&it.cpu)),
             Request::Rules(it) => reply(it, |_| reasons::rule_entries()),
-            other => return Err(other.into()),
-        })
-    }
-
-    /// Takes an encoded [`Request`] and gives its encoded answer.
-    pub fn answer_bytes(&mut self, request: &[u8]) -> Vec<u8> {
-        let request = match query::decode(request).map(|request| self.answer_basic(request)) {
-            Some(Err(request)) => *request,
-            answer => return answer.and_then(Result::ok).unwrap_or_default(),
-        };
-        match request {
             Request::Mend(it) => reply(it, |it| assembly::mend(&it.job)),
             Request::AllTargets(it) => reply(it, |it| self.all_targets(&it.job)),
             Request::Pipeline(it) => reply(it, |it| self.pipeline(&it.job, it.side, it.function)),
@@ -70,7 +59,6 @@ impl Explorer {
             Request::CompilerExplorerLink(it) => {
                 reply(it, |it| (language::detect(&it.job.source) == Language::Ir).then(|| godbolt::link(&it.job)))
             }
-            _ => unreachable!("a basic request"),
         }
     }
 

@@ -122,7 +122,8 @@ impl Resources {
     ];
 
     pub fn summary(&self) -> String {
-        format!("{} VGPRs, {} SGPRs, {} bytes", self.vgprs, self.sgprs, self.code_bytes)
+        let [vector, scalar] = [self.vgprs, self.sgprs].map(|count| if count == 1 { "" } else { "s" });
+        format!("{} VGPR{vector}, {} SGPR{scalar}, {} bytes", self.vgprs, self.sgprs, self.code_bytes)
     }
 }
 

@@ -54,7 +54,7 @@ fn Options(ColumnProps { column, onchange, .. }: &ColumnProps) -> Html {
             </label>
             if listed(true).next().is_some() {
                 <fieldset>
-                    <legend>{ "Hardware faults to work around. Switch one off to see what breaks." }</legend>
+                    <legend>{ "Workarounds: switch one off to see what breaks" }</legend>
                     { for listed(true) }
                 </fieldset>
             }

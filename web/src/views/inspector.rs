@@ -134,6 +134,9 @@ pub fn Inspector(ViewProps { store, shown }: &ViewProps) -> Html {
                 { heading(store, shown, place, line) }
                 if line.off || !line.faults.is_empty() { <Breakage store={store.clone()} shown={shown.clone()} /> }
                 { for line.reasons.iter().filter(|_| !line.off).map(|why| reason(store, shown, place, why)) }
+                if line.kind.is_inserted() && line.reasons.is_empty() && !line.off {
+                    <p>{ "No hazard rule calls for this. It comes from the highlighted line of the source." }</p>
+                }
                 { described.current().map(|described| terms(described)) }
             </>
         },

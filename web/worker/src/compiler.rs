@@ -1,21 +1,19 @@
-//! The module that each worker starts with. It has what the first screen needs, and no more.
-
-mod crash;
+//! The whole compiler, built for speed, as the module that each worker runs.
 
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use wavelens_explorer::Explorer;
 
 thread_local! {
-    static EXPLORER: RefCell<Explorer> = RefCell::new(Explorer::without_spirv());
+    static EXPLORER: RefCell<Explorer> = RefCell::default();
 }
 
-/// An empty answer asks for the complete module.
 #[wasm_bindgen]
 pub fn answer(request: &[u8]) -> Vec<u8> {
-    EXPLORER.with_borrow_mut(|explorer| explorer.answer_first_screen(request))
+    EXPLORER.with_borrow_mut(|explorer| explorer.answer_bytes(request))
 }
 
 fn main() {
-    crash::throw_on_panic();
+    // The page shows the message and starts a new worker, so nothing here has to survive.
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
