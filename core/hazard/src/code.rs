@@ -4,7 +4,9 @@ use std::cell::{OnceCell, RefCell};
 use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
-use wavelens_isa::{Class, Convention, DepField, Depctr, Function, Inst, Item, Jump, Reg, Target, Value, op};
+use wavelens_isa::{
+    Class, Convention, DepField, Depctr, Function, Inst, Item, Jump, Operand, Reg, Relocation, Target, Value, op,
+};
 
 use crate::flow::Seen;
 use crate::node::{Id, Node};
@@ -306,7 +308,18 @@ impl Code {
     pub fn above_hints(&self, id: Id) -> Id {
         let is_hint =
             |&hint: &Id| self.mode != Mode::Compile && matches!(self[hint].op, op::S_CLAUSE | op::S_DELAY_ALU);
-        if self.is_head(id) { id } else { self.before(id).take_while(is_hint).last().unwrap_or(id) }
+        // A bare label as an operand is a distance that counts on coming right after `s_getpc_b64`.
+        let is_label = |operand: &Operand| matches!(operand.value, Value::Symbol { relocation: Relocation::None, .. });
+        let is_anchor = |&getpc: &Id| {
+            self[getpc].op == op::S_GETPC_B64
+                && self[id].inst().operands.iter().any(is_label)
+                && self[getpc].results().all(|pointer| !self[id].touches_reg(pointer.reg))
+        };
+        if self.is_head(id) {
+            id
+        } else {
+            self.before(id).take_while(|above| is_hint(above) || is_anchor(above)).last().unwrap_or(id)
+        }
     }
 
     pub fn rewrite(&mut self, id: Id, change: impl FnOnce(&mut Inst)) {

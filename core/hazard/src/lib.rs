@@ -15,6 +15,7 @@ mod listing;
 mod mask;
 mod matrix;
 mod node;
+mod pairs;
 mod patterns;
 mod priority;
 mod reason;

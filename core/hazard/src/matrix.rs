@@ -4,7 +4,7 @@ use wavelens_isa::{Bank, Class, Feature, Reg, Role, Target, op};
 
 use crate::Rule;
 use crate::node::{Node, Touch};
-use crate::states::Pair;
+use crate::pairs::Pair;
 
 /// What the rules need to know of an MFMA.
 #[derive(Clone, Copy)]

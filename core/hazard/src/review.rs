@@ -157,7 +157,7 @@ fn explain_code(code: &mut Code, first_added: u32, remedies: &[Reason]) {
     waits::warn_of_surplus(code, lost);
     code.each(&mut |code, id| {
         let (node, item) = (&code[id], code[id].item.id);
-        let spare = spare.get(&id).copied().unwrap_or(node.wait_states());
+        let spare = spare[id].min(node.wait_states());
         if node.op == op::S_NOP
             && spare > 0
             && !for_other_rules.contains(&item)

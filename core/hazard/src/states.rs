@@ -1,213 +1,21 @@
-//! The rules that ask for wait states between two instructions.
-//!
-//! Each is written as a question about one pair. A walk back from the consumer asks it of every instruction that is
-//! near enough, on every path, and the largest shortfall becomes `s_nop`s.
+//! Counts wait states. A walk back from the consumer asks the rules about every instruction that is near enough, on
+//! every path, and the largest shortfall becomes `s_nop`s.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wavelens_isa::{Bank, Class, Encoding, Format, Hwreg, Inst, Reg, Role, SdwaSelect, op};
+use wavelens_isa::{Class, Format, Inst, Reg, op};
 
 use crate::code::{Cause, Code, Mode};
 use crate::flow::Step;
-use crate::node::{Id, Node, Touch, digest};
-use crate::{Family, Measure, Rule, matrix};
+use crate::node::{Id, Node};
+use crate::pairs::{Pair, has_sgpr_offset, overwritten_store_data};
+use crate::sort::sort_by_rank;
+use crate::{Family, Measure, Rule};
 
 /// The longest window without matrix instructions, and with them.
 const REACH: u32 = 5;
 const MATRIX_REACH: u32 = 20;
 /// How many memory instructions of a run are looked at.
 const MAX_RUN: usize = 64;
-
-pub struct Pair<'a> {
-    pub code: &'a Code,
-    pub producer: &'a Node,
-    pub consumer: &'a Node,
-    /// The instruction that follows the producer, unless that is the consumer.
-    pub between: Option<&'a Node>,
-    /// The most wait states that a rule has asked for.
-    need: Option<(u32, Rule, Option<Reg>)>,
-}
-
-impl Pair<'_> {
-    pub fn need(&mut self, rule: Rule, states: u32, reg: Option<Reg>) {
-        if self.code.has(rule) && states > self.need.map_or(0, |need| need.0) {
-            self.need = Some((states, rule, reg));
-        }
-    }
-
-    /// For each register that the producer writes and the consumer touches in a way that `matters`.
-    pub fn on_result(&mut self, rule: Rule, states: u32, matters: &dyn Fn(&Touch) -> bool) {
-        if self.code.has(rule)
-            && let Some(touch) =
-                self.consumer.touches.iter().find(|touch| matters(touch) && self.producer.writes_reg(touch.reg))
-        {
-            self.need(rule, states, Some(touch.reg));
-        }
-    }
-
-    pub fn on_write_of(&mut self, rule: Rule, states: u32, reg: Reg) {
-        if self.code.has(rule) && self.producer.writes_reg(reg) {
-            self.need(rule, states, Some(reg));
-        }
-    }
-
-    fn ask(&mut self) {
-        let (producer, consumer) = (self.producer, self.consumer);
-        // Most rules are about a register that the producer writes.
-        let is_special = producer.is(Class::VMEM | Class::MFMA) || producer.format == Format::Sopk;
-        if !is_special && producer.written & (consumer.touched | digest(Reg::EXEC) | digest(Reg::M0)) == 0 {
-            return;
-        }
-        if is_dpp(consumer) {
-            self.on_result(Rule::DppVgpr, 2, &|touch| !touch.written && touch.reg.bank == Bank::Vgpr);
-        }
-        if producer.is(Class::VALU) {
-            self.after_valu();
-        }
-        if producer.is(Class::SALU) {
-            self.after_salu();
-        }
-        if producer.is(Class::VMEM) {
-            self.after_vmem();
-        }
-        if producer.op == op::ASM_START && consumer.is(Class::VALU)
-            || consumer.op == op::ASM_START && writes_part(self.code, producer)
-        {
-            self.on_result(Rule::DstselForward, 1, &|touch| touch.reg.is_vector());
-        }
-        if self.code.has(Rule::MfmaUse) {
-            matrix::ask(self);
-        }
-    }
-
-    fn after_valu(&mut self) {
-        let (producer, consumer) = (self.producer, self.consumer);
-        let scalar_read = |touch: &Touch| !touch.written && touch.reg.is_scalar();
-        let source = |touch: &Touch| !touch.written && touch.encoded;
-        if consumer.is(Class::SMEM) {
-            self.on_result(Rule::ValuSgprSmem, 4, &scalar_read);
-        }
-        if consumer.is(Class::VMEM) {
-            self.on_result(Rule::ValuSgprVmem, 5, &scalar_read);
-        }
-        if !consumer.is(Class::VALU) {
-            return;
-        }
-        if is_dpp(consumer) {
-            self.on_write_of(Rule::DppExec, 5, Reg::EXEC);
-        }
-        match consumer.op {
-            op::V_DIV_FMAS_F32 | op::V_DIV_FMAS_F64 => self.on_write_of(Rule::DivFmas, 4, Reg::VCC),
-            op::V_READLANE_B32 | op::V_WRITELANE_B32 | op::V_READFIRSTLANE_B32 => {
-                self.on_result(Rule::LaneSelect, 4, &|touch| touch.operand == 2);
-                self.on_write_of(Rule::ValuExecLane, 4, Reg::EXEC);
-                self.on_result(Rule::ValuVgprReadlane, 1, &|touch| touch.operand == 1 && touch.reg.is_vector());
-            }
-            op::V_PERMLANE16_SWAP_B32 | op::V_PERMLANE32_SWAP_B32 => {
-                self.on_result(Rule::PermlaneSwap, 2, &source);
-                self.on_write_of(Rule::PermlaneSwap, 4, Reg::EXEC);
-            }
-            _ => {}
-        }
-        self.on_result(Rule::ValuSgprValu, 2, &|touch| {
-            scalar_read(touch) && (touch.encoded || touch.reg.overlaps(Reg::VCC))
-        });
-        if producer.is(Class::TRANS) && !consumer.is(Class::TRANS) {
-            self.on_result(Rule::TransForward, 1, &source);
-        }
-        if self.code.has(Rule::DstselForward) && writes_part(self.code, producer) {
-            self.on_result(Rule::DstselForward, 1, &|touch| touch.reg.is_vector());
-        }
-    }
-
-    fn after_salu(&mut self) {
-        let (producer, consumer) = (self.producer, self.consumer);
-        if consumer.is(Class::SMEM)
-            && consumer.inst().operand(Role::Base).and_then(|base| base.reg()).is_some_and(|base| base.width == 4)
-        {
-            self.on_result(Rule::SaluSgprSbuffer, 4, &|touch| !touch.written);
-        }
-        if let Some(written) = hardware_register(producer).filter(|_| producer.op != op::S_GETREG_B32) {
-            match consumer.op {
-                op::S_RFE_B64 if written == Hwreg::TRAPSTS => self.need(Rule::SetregRfe, 1, None),
-                _ if hardware_register(consumer) != Some(written) => {}
-                op::S_GETREG_B32 => self.need(Rule::SetregGetreg, 2, None),
-                _ => self.need(Rule::SetregSetreg, if self.code.target.major() < 8 { 1 } else { 2 }, None),
-            }
-        }
-        if !producer.writes_reg(Reg::M0) {
-            return;
-        }
-        if matches!(consumer.op, op::S_SENDMSG | op::S_SENDMSGHALT | op::S_TTRACEDATA) || consumer.is_gds() {
-            self.need(Rule::M0Msg, 1, Some(Reg::M0));
-        }
-        let is_relative =
-            matches!(consumer.op, op::S_MOVRELS_B32 | op::S_MOVRELS_B64 | op::S_MOVRELD_B32 | op::S_MOVRELD_B64);
-        let reaches_lds = matches!(consumer.op, op::DS_LOAD_ADDTID_B32 | op::DS_STORE_ADDTID_B32)
-            || consumer.inst().is_lds_dma()
-            || consumer.reads_reg(Reg::LDS_DIRECT);
-        if is_relative || reaches_lds || consumer.format == Format::Vintrp {
-            self.need(Rule::M0Read, 1, Some(Reg::M0));
-        }
-    }
-
-    fn after_vmem(&mut self) {
-        let (producer, consumer, target) = (self.producer, self.consumer, &self.code.target);
-        if let Some(reg) = overwritten_store_data(producer, consumer).filter(|_| !has_sgpr_offset(producer)) {
-            self.need(Rule::WideStore, if self.code.has(Rule::TransForward) { 2 } else { 1 }, Some(reg));
-        }
-        let is_odd_buffer_access =
-            matches!(consumer.format, Format::Mubuf | Format::Mtbuf) && consumer.inst().modifiers.offset & 6 != 0;
-        if is_odd_buffer_access && producer.format == Format::Image && producer.inst().size(target) >= 16 {
-            self.need(Rule::NsaVmem, 1, None);
-        }
-        if consumer.op == op::S_DENORM_MODE
-            && producer.is(Class::ATOMIC)
-            && producer.op.name().rsplit('_').any(|word| word.starts_with('f') && word != "flat")
-        {
-            self.need(Rule::FpAtomicDenorm, 3, None);
-        }
-    }
-}
-
-fn is_dpp(node: &Node) -> bool {
-    matches!(node.inst().encoding, Encoding::Dpp | Encoding::Vop3Dpp)
-}
-
-fn hardware_register(node: &Node) -> Option<u8> {
-    let is_access = matches!(node.op, op::S_GETREG_B32 | op::S_SETREG_B32 | op::S_SETREG_IMM32_B32);
-    let bits = is_access.then(|| node.inst().operand(Role::Hwreg)?.imm()).flatten()?;
-    Some(Hwreg::decode(bits as u16).id)
-}
-
-fn has_sgpr_offset(node: &Node) -> bool {
-    node.inst().operand(Role::ScalarOffset).is_some_and(|offset| offset.reg().is_some())
-}
-
-/// A register that a VALU instruction writes and that a store of more than 64 bits sends.
-fn overwritten_store_data(store: &Node, writer: &Node) -> Option<Reg> {
-    let is_pair = store.is(Class::STORE)
-        && store.format != Format::Image
-        && (writer.is(Class::VALU) || writer.op == op::ASM_START);
-    let data = store.sources().find(|source| is_pair && source.role == Some(Role::Data) && source.reg.width > 2)?;
-    writer
-        .writes()
-        .find(|result| (result.encoded || writer.op == op::ASM_START) && result.reg.overlaps(data.reg))
-        .map(|result| result.reg)
-}
-
-/// Whether the result has to be moved to its place within its register.
-fn writes_part(code: &Code, node: &Node) -> bool {
-    let (inst, is_named) = (node.inst(), |part| node.op.name().contains(part));
-    match node.format {
-        _ if node.op == op::ASM_START => true,
-        _ if inst.encoding == Encoding::Sdwa => inst.modifiers.sdwa.dst_sel != SdwaSelect::Dword,
-        // llc takes the first bit of op_sel_hi for a destination select, and so pads whole results too.
-        Format::Vop3p => inst.modifiers.op_sel_hi & 1 != 0 && (code.mode != Mode::Mend || node.is(Class::TIED)),
-        _ if !node.is(Class::OP_SEL) || node.is(Class::MFMA) => false,
-        _ => inst.modifiers.op_sel & 8 != 0 || is_named("_fp4_") || inst.modifiers.op_sel & 4 != 0 && is_named("_sr_"),
-    }
-}
 
 /// Nops and waits, each with its distance from the consumer.
 type Padding = [(Id, u32)];
@@ -335,9 +143,11 @@ pub fn pad(code: &mut Code, id: Id, mut states: u32, cause: Cause) {
     }
 }
 
-/// Gives reasons to the nops and waits that fill a window, and returns for each how many wait states it could lose.
-pub fn explain(code: &mut Code) -> FxHashMap<Id, u32> {
-    let (reach, mut tightest) = (reach(code), FxHashMap::<Id, Gap>::default());
+/// Gives reasons to the nops and waits that fill a window, and returns by node how many wait states each could lose.
+pub fn explain(code: &mut Code) -> Vec<u32> {
+    let (reach, mut gaps) = (reach(code), Vec::<Gap>::new());
+    // Each nop or wait with the index of a gap that it lies in.
+    let mut fillings = Vec::<(Id, usize)>::new();
     // Wait states since the last padding, or since the block's start, where padding may lie just before.
     let (mut since, mut block) = (0, 0);
     for id in code.all().filter(|_| reach > 0) {
@@ -350,24 +160,24 @@ pub fn explain(code: &mut Code) -> FxHashMap<Id, u32> {
             continue;
         }
         find_gaps(code, id, reach, &mut |gap, padding| {
-            for &(pad, _) in padding.iter().filter(|pad| pad.1 < gap.found) {
-                let slack = |gap: &Gap| gap.found.saturating_sub(gap.needed);
-                let known = tightest.entry(pad).or_insert(gap);
-                if slack(&gap) < slack(known) {
-                    *known = gap;
-                }
-            }
+            fillings.extend(padding.iter().filter(|pad| pad.1 < gap.found).map(|pad| (pad.0, gaps.len())));
+            gaps.push(gap);
         });
     }
-    let mut spare = FxHashMap::default();
-    code.each(&mut |code, id| {
-        if let Some(gap) = tightest.get(&id) {
-            let (own, slack) = (code[id].wait_states(), gap.found.saturating_sub(gap.needed));
-            if slack < own {
-                code.explain(id, gap.cause(gap.found.saturating_sub(own)));
-                spare.insert(id, slack);
-            }
+    // A gap's slack is given away only once, and to nops first, so that all the advice can be followed together.
+    sort_by_rank(&mut fillings, |&(pad, _)| u32::from(code[pad].op != op::S_NOP) << 31 | pad as u32);
+    let mut spare = vec![u32::MAX; code.nodes.len()];
+    for filling in fillings.chunk_by(|first, second| first.0 == second.0) {
+        let slack = |gap: &Gap| gap.found.saturating_sub(gap.needed);
+        let (pad, own) = (filling[0].0, code[filling[0].0].wait_states());
+        let Some(tightest) = filling.iter().map(|&(_, gap)| gaps[gap]).min_by_key(slack) else { continue };
+        spare[pad] = slack(&tightest).min(own);
+        filling.chunk_by(PartialEq::eq).for_each(|same| gaps[same[0].1].found -= spare[pad]);
+        if spare[pad] < own {
+            code.explain(pad, tightest.cause(tightest.found.saturating_sub(own)));
         }
+    }
+    code.each(&mut |code, id| {
         let store =
             code.before(id).next().filter(|&store| code[store].is(Class::VMEM) && has_sgpr_offset(&code[store]));
         if let Some(store) = store.filter(|_| code.has(Rule::WideStoreOffset))

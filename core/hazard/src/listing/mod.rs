@@ -6,7 +6,7 @@ mod path;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use wavelens_isa::{Assembly, Class, Format, Implicit, Inst, Item, Listed, Place, Value, Wait, op};
+use wavelens_isa::{Assembly, Class, Format, Implicit, Inst, Item, Jump, Listed, Place, Value, Wait, op};
 
 use crate::code::number;
 use crate::review::{self, review_with_remedies};
@@ -173,6 +173,13 @@ fn assumptions(assembly: &Assembly) -> Vec<String> {
     let leaves = |inst: &Inst| {
         inst.op.is(Class::BRANCH) && !inst.operands.iter().any(|operand| matches!(operand.value, Value::Block(_)))
     };
+    let jumps_blindly = |listed: &Listed| {
+        listed.function.convention.is_entry()
+            && listed
+                .function
+                .items()
+                .any(|item| item.inst.op == op::S_SETPC_B64 && !matches!(item.jump, Jump::Block(_)))
+    };
     let known = [
         (wave64, "waves have 64 lanes where the lane masks or the kernel descriptor say so"),
         (
@@ -184,6 +191,10 @@ fn assumptions(assembly: &Assembly) -> Vec<String> {
             "a callee waits for its arguments, and returns with only stores in flight",
         ),
         (has(&leaves), "a branch to somewhere outside its function is not followed"),
+        (
+            assembly.functions.iter().any(jumps_blindly),
+            "an s_setpc_b64 whose target can't be read off the code is not followed",
+        ),
         (has(&is_relative), "a register that is chosen through M0 is taken to be the one that the operand names"),
         (
             has(&|inst| inst.op.is(Class::STORE) && inst.op.format() != Format::Scratch),

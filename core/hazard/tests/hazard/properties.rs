@@ -132,21 +132,14 @@ fn deleting_what_fix_inserted_makes_check_complain() {
 }
 
 #[test]
-fn following_a_warning_of_surplus_keeps_the_code_right() {
+fn following_every_warning_of_surplus_keeps_the_code_right() {
     for_each_program(|text, target| {
-        let fixed = fix(text, target, true);
-        for warning in check(&fixed, target).diagnostics.into_iter().filter(|it| it.rule.id().starts_with("needless")) {
-            let mut lines: Vec<String> = fixed.lines().map(String::from).collect();
-            for edit in warning.edits.into_iter().rev() {
-                lines.splice(edit.line as usize - 1..(edit.line + edit.remove) as usize - 1, edit.insert);
-            }
-            assert_eq!(
-                check(&lines.join("\n"), target).errors(),
-                0,
-                "{}: line {} of\n{fixed}",
-                target.name(),
-                warning.place.line
-            );
+        let padded = fix(text, target, true).replace("s_nop", "s_nop 1\ns_nop");
+        let mut lines: Vec<String> = padded.lines().map(String::from).collect();
+        let warnings = check(&padded, target).diagnostics.into_iter().filter(|it| it.rule.id().starts_with("needless"));
+        for edit in warnings.flat_map(|warning| warning.edits).rev() {
+            lines.splice(edit.line as usize - 1..(edit.line + edit.remove) as usize - 1, edit.insert);
         }
+        assert_eq!(check(&lines.join("\n"), target).errors(), 0, "{}\n{padded}\n{}", target.name(), lines.join("\n"));
     });
 }

@@ -37,6 +37,15 @@ fn word_offsets_follow_their_targets() {
 }
 
 #[test]
+fn a_computed_jump_to_a_label_is_followed_and_kept_whole() {
+    let jump = "s_getpc_b64 s[2:3]\ns_add_i32 s4, far, 4\ns_add_u32 s2, s2, s4\ns_addc_u32 s3, s3, 0\ns_setpc_b64 s[2:3]\nfar:\n";
+    let loads = "buffer_load_dword v1, v0, s[8:11], 0, offen, offset:4\ns_load_dword s4, s[0:1], 0\n";
+    let text = format!("{loads}{jump}v_accvgpr_write a0, v1\ns_endpgm\n");
+    let fixed = format!("{loads}s_waitcnt lgkmcnt(0)\n{jump}s_waitcnt vmcnt(0)\nv_accvgpr_write a0, v1\ns_endpgm\n");
+    assert_eq!(fix(&text, &target("gfx942"), false), fixed);
+}
+
+#[test]
 fn a_wait_ends_the_clause_that_it_falls_in() {
     let loads = "global_load_b32 v1, v0, s[0:1]\nglobal_load_b32 v2, v0, s[0:1]\n";
     let last = "global_load_b32 v3, v1, s[0:1]\n";

@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cursor::is_name_byte;
 use super::expression::local_label;
 use super::{Assembly, Listed, Note, Program, ReadError, Statement, StatementKind};
-use crate::{Block, BlockId, Class, Convention, Feature, Function, Inst, Item, Jump, Reg, Role, Target, Value, op};
+use crate::{
+    Block, BlockId, Class, Convention, Feature, Function, Inst, Item, Jump, Reg, Relocation, Role, Target, Value, op,
+};
 
 /// What the statements say about the point before one instruction.
 #[derive(Default)]
@@ -173,15 +175,22 @@ fn branch_targets(program: &Program, layout: &Layout, starts: &[usize]) -> FxHas
             Some(value) if item.inst.op.is(Class::BRANCH) => {
                 text_of(value).and_then(|name| layout.resolve(name, item.origin, starts, at))
             }
-            // A long branch adds `(.LBB0_2-.Lpost_getpc0)&4294967295` to the program counter.
+            // A long branch adds `(.LBB0_2-.Lpost_getpc0)&4294967295` to the program counter, or in Tensile's kernels
+            // a label, which the assembler makes a distance.
             _ if item.inst.op == op::S_SETPC_B64 => {
-                let additions =
-                    program.insts[at.saturating_sub(5)..at].iter().filter(|item| item.inst.op == op::S_ADD_U32);
-                let text = additions.filter_map(|item| text_of(item.inst.operands[2].value)).next_back();
-                let label = text
-                    .filter(|text| text.contains('-'))
-                    .and_then(|text| text.split(|c: char| !is_name_byte(c as u8)).find(|word| !word.is_empty()));
-                label.and_then(|name| layout.resolve(name, item.origin, starts, at))
+                let before = &program.insts[at.saturating_sub(14)..at];
+                let getpc = before
+                    .iter()
+                    .rposition(|getpc| getpc.inst.op == op::S_GETPC_B64 && getpc.inst.reg(0) == item.inst.reg(0));
+                let operands = before[getpc.unwrap_or(before.len())..].iter().flat_map(|item| &item.inst.operands);
+                let mut plain = operands
+                    .filter(|operand| matches!(operand.value, Value::Symbol { relocation: Relocation::None, .. }));
+                let text = plain.next().and_then(|operand| text_of(operand.value));
+                let label =
+                    text.and_then(|text| text.split(|c: char| !is_name_byte(c as u8)).find(|word| !word.is_empty()));
+                label
+                    .filter(|name| !layout.is_declared(name))
+                    .and_then(|name| layout.resolve(name, item.origin, starts, at))
             }
             _ => None,
         };

@@ -109,7 +109,9 @@ fn undecorated(code: &str) -> Cow<'_, str> {
         "wave_size(",
         "(then repeated",
     ];
+    // Mesa prints constant data after the code, as `[000010] 3f800000`.
     let is_heading = matches!(code, "..." | "end")
+        || matches!(code.as_bytes(), [b'[', b'0'..=b'9', _, _, _, _, _, b']', ..])
         || !matches!(code.as_bytes().get(1), Some(b'_'))
             && (HEADINGS.iter().any(|h| code.starts_with(h)) || code.contains("file format elf"));
     if is_heading { "".into() } else { code.into() }

@@ -23,7 +23,8 @@ pub fn starts_here(mut cursor: Cursor, op: Op) -> bool {
     let is_register = |flag| flag == "scc" && !op.is(Class::VMEM) || flag == "a16" && op.format() != Format::Image;
     match cursor.peek() {
         b':' => !word.is_empty() && !cursor.rest().starts_with("::"),
-        b',' | b'@' => false,
+        b'@' => false,
+        b',' if !op.is(Class::VMEM) => false,
         _ => FLAGS.iter().any(|&flag| flag.eq_ignore_ascii_case(word) && !is_register(flag)),
     }
 }

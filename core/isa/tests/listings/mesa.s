@@ -5,3 +5,6 @@ BB1:
 	s_add_i32 s0, s0, -1                                        ; 8100c100
 	s_cbranch_scc1 BB1                                          ; bf85fffd
 	s_endpgm                                                    ; bf810000
+
+/* constant data */
+[000000] 00000000 3f800000
