@@ -232,7 +232,10 @@ impl RandomProgram {
                 last: writer.values.clone(),
             });
         }
-        (assemble(&blocks, &writer.types), writer.statement)
+        // A tight budget of registers makes even a small program spill.
+        let budget =
+            [r#" "amdgpu-num-vgpr"="16""#, r#" "amdgpu-num-sgpr"="40""#].get(self.seed as usize / 8 % 8).unwrap_or(&"");
+        (assemble(&blocks, &writer.types).replace("$budget", budget), writer.statement)
     }
 }
 

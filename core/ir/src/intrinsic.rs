@@ -1,5 +1,8 @@
 //! What is known about intrinsics by their names.
 
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
 fn is_type_suffix(part: &str) -> bool {
     let digits_after =
         |prefix| part.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -110,8 +113,28 @@ fn matches(pattern: &str, name: &str) -> bool {
 
 /// The effects of an intrinsic, by its name without `llvm.`.
 pub fn effects_of(name: &str) -> Effects {
+    thread_local! { static KNOWN: RefCell<FxHashMap<Box<str>, Effects>> = RefCell::default(); }
+    KNOWN.with_borrow_mut(|known| {
+        known.get(name).copied().unwrap_or_else(|| {
+            if known.len() > 1000 {
+                known.clear();
+            }
+            *known.entry(name.into()).or_insert(look_up(name))
+        })
+    })
+}
+
+fn look_up(name: &str) -> Effects {
     let (rows, name) = name.strip_prefix("amdgcn.").map_or((GENERAL_EFFECTS, name), |rest| (TARGET_EFFECTS, rest));
-    let row = rows.iter().find(|(_, patterns)| patterns.split(' ').any(|pattern| matches(pattern, name)));
+    let may_match = |pattern: &&[u8]| pattern[0] == b'*' || pattern.first() == name.as_bytes().first();
+    let is_listed = |patterns: &str| {
+        patterns
+            .as_bytes()
+            .split(|&byte| byte == b' ')
+            .filter(may_match)
+            .any(|pattern| str::from_utf8(pattern).is_ok_and(|pattern| matches(pattern, name)))
+    };
+    let row = rows.iter().find(|(_, patterns)| is_listed(patterns));
     let letters = row.map_or("", |(letters, _)| letters).chars();
     letters.filter_map(|letter| Effects::from_bits(1 << "rwahcsndu".find(letter)?)).collect()
 }

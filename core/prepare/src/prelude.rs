@@ -5,7 +5,7 @@ pub(crate) use crate::analysis::cost::AddressMode;
 pub(crate) use crate::analysis::graph;
 pub(crate) use crate::analysis::known_bits::Bits;
 pub(crate) use crate::analysis::loops::{LoopId, Loops};
-pub(crate) use crate::analysis::pattern::{Pattern, push_new};
+pub(crate) use crate::analysis::pattern::{Pattern, hash_of, push_new};
 pub(crate) use crate::edit::builder::{Builder, IN_BOUNDS, common_align};
 pub(crate) use crate::edit::ssa::Variable;
 pub(crate) use crate::edit::{cfg, dead, fold, simplify};

@@ -11,7 +11,7 @@ done:
 @table = internal addrspace(4) constant [4 x i32] [i32 3, i32 -1, i32 65536, i32 77]
 @lds = internal addrspace(3) global [80 x [64 x i8]] poison, align 32
 
-define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) "amdgpu-flat-work-group-size"="1,128" {
+define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) "amdgpu-flat-work-group-size"="1,128"$budget {
 b0:
   %array = alloca [8 x i32], addrspace(5)
   %frame = alloca [64 x i8], align 32, addrspace(5)

@@ -220,6 +220,13 @@ fn accumulate(
     pointer
 }
 
+/// A number that is equal for pointers whose variable parts cancel.
+pub fn variable_part(types: &Types, f: &Function, pointer: Value) -> u64 {
+    let mut sum = (0, SmallVec::new());
+    let base = hash_of(&accumulate(types, f, pointer, 1, &mut sum));
+    sum.1.iter().fold(base, |hash, term| hash.wrapping_add(hash_of(&term.0).wrapping_mul(term.2 as u64)))
+}
+
 /// How far `b` is after `a`, if their variable parts cancel.
 pub fn constant_distance(types: &Types, f: &Function, a: Value, b: Value) -> Option<i64> {
     let mut sum = (0, SmallVec::new());

@@ -49,6 +49,10 @@ pub struct Node {
     pub scope: Option<Scope>,
     /// The number of nodes when written as a tree.
     pub size: u32,
+    /// The formula's value with arbitrary numbers for its leaves, and with zeros. Comparing these rules out most
+    /// relations between formulas without building any.
+    pub sample: u64,
+    pub origin: u64,
     /// Orders opaque values.
     rank: [u32; 4],
 }
@@ -66,8 +70,11 @@ pub struct Evolution<'a> {
     pub tree: &'a Dominators,
     pub loops: &'a Loops,
     nodes: Vec<Node>,
-    interned: FxHashMap<(Kind, Type, Exprs), Expr>,
+    /// By a hash, or by the next free number after it.
+    interned: FxHashMap<u64, Expr>,
     of_value: FxHashMap<Value, Expr>,
+    /// The samples of the opaque formulas.
+    pub leaves: FxHashSet<u64>,
     /// The instructions that are known to compute a formula, oldest first.
     pub values: FxHashMap<Expr, SmallVec<[InstId; 2]>>,
     /// By loop: at most how often it repeats, and the test under which it does.
@@ -90,17 +97,30 @@ pub fn is_tracked(ty: Type) -> bool {
 
 impl<'a> Evolution<'a> {
     pub fn new(env: Env<'a>, tree: &'a Dominators, loops: &'a Loops) -> Evolution<'a> {
-        let (nodes, interned, of_value, values, repeats) = Default::default();
-        Evolution { env, tree, loops, nodes, interned, of_value, values, repeats }
+        let (nodes, interned, of_value, leaves, values, repeats) = Default::default();
+        Evolution { env, tree, loops, nodes, interned, of_value, leaves, values, repeats }
     }
 
     fn intern(&mut self, kind: Kind, ty: Type, operands: Exprs, flags: Flags) -> Expr {
-        let mut key = (kind, ty, operands.clone());
-        if matches!(kind, Kind::Add | Kind::Mul | Kind::Extreme(_)) {
-            key.2.sort_unstable();
-        }
-        let fresh = Expr(self.nodes.len() as u32);
-        let expr = *self.interned.entry(key).or_insert(fresh);
+        let commutes = matches!(kind, Kind::Add | Kind::Mul | Kind::Extreme(_));
+        let spread = |(place, operand): (usize, &Expr)| hash_of(&(operand.0 + 1, if commutes { 0 } else { place }));
+        let (mut key, fresh) = (
+            operands.iter().enumerate().map(spread).fold(hash_of(&(kind, ty)), u64::wrapping_add),
+            Expr(self.nodes.len() as u32),
+        );
+        let count = |list: &Exprs, wanted: &Expr| list.iter().filter(|&operand| operand == wanted).count();
+        let is_same = |node: &Node| {
+            (node.kind, node.ty, node.operands.len()) == (kind, ty, operands.len())
+                && (node.operands == operands
+                    || commutes
+                        && operands.iter().all(|operand| count(&operands, operand) == count(&node.operands, operand)))
+        };
+        let expr = loop {
+            match *self.interned.entry(key).or_insert(fresh) {
+                other if other != fresh && !is_same(&self.nodes[other.0 as usize]) => key = key.wrapping_add(1),
+                expr => break expr,
+            }
+        };
         if expr == fresh {
             let own = if let Kind::Recurrence(id) = kind {
                 Some(Scope { block: self.loops[id].header, inst: None, rank: 0 })
@@ -110,6 +130,20 @@ impl<'a> Evolution<'a> {
             let scopes = operands.iter().filter_map(|&operand| self[operand].scope).chain(own);
             let scope = scopes.max_by_key(|scope| (self.tree.number(scope.block), scope.rank));
             let size = operands.iter().fold(1u32, |size, &operand| size.saturating_add(self[operand].size));
+            let evaluate = |leaf: u64, of: fn(&Node) -> u64| {
+                let values = operands.iter().map(|&operand| of(&self[operand]));
+                let value = match kind {
+                    Kind::Constant(value) => value as u64,
+                    Kind::Add => values.fold(0, u64::wrapping_add),
+                    Kind::Mul => values.fold(1, u64::wrapping_mul),
+                    Kind::Recurrence(id) => of(&self[operands[0]])
+                        .wrapping_add(of(&self[operands[1]]).wrapping_mul(hash_of(&(id + 1)) * u64::from(leaf != 0))),
+                    _ => leaf,
+                };
+                value & low_bits(ty.bits())
+            };
+            let (sample, origin) =
+                (evaluate(hash_of(&(expr.0 + 1)) | 1, |node| node.sample), evaluate(0, |node| node.origin));
             let (unsigned, signed) = (Range::all(ty.bits(), false), Range::all(ty.bits(), true));
             self.nodes.push(Node {
                 kind,
@@ -121,6 +155,8 @@ impl<'a> Evolution<'a> {
                 trailing_zeros: 0,
                 scope,
                 size,
+                sample,
+                origin,
                 rank: [0; 4],
             });
             self.bound(expr);
@@ -153,6 +189,11 @@ impl<'a> Evolution<'a> {
 
     pub fn as_constant(&self, expr: Expr) -> Option<i64> {
         if let Kind::Constant(value) = self[expr].kind { Some(value) } else { None }
+    }
+
+    /// A number that is equal for formulas at a constant distance.
+    pub fn variable_part(&self, expr: Expr) -> u64 {
+        self[expr].sample.wrapping_sub(self[expr].origin) & low_bits(self[expr].ty.bits())
     }
 
     pub fn is_zero(&self, expr: Expr) -> bool {

@@ -136,7 +136,12 @@ impl Env<'_> {
         let width = inst.ty.element_bits();
         let (unknown, operand) = (Bits::unknown(width), |index| self.bits_at(f, inst.operand(index), depth));
         match inst.op {
-            op if op.is_int_binary() => binary_bits(inst, operand(0), operand(1)),
+            op if op.is_int_binary() => match operand(1) {
+                right if right == unknown && matches!(op, Xor | Add | Sub) && !inst.flags.contains(Flags::NUW) => {
+                    unknown
+                }
+                right => binary_bits(inst, operand(0), right),
+            },
             Trunc | ZExt | SExt | PtrToInt | IntToPtr => match operand(0) {
                 source if source.width > 64 => unknown,
                 source if inst.op == SExt => source.map(width, |bits| sign_extend(bits, source.width) as u64),
@@ -238,7 +243,7 @@ impl Env<'_> {
                 _ => return None,
             })
         });
-        let bits = self.bits_at(f, value, depth);
+        let bits = if depth == 0 || by_shape.is_none() { self.bits_at(f, value, depth) } else { Bits::unknown(width) };
         let leading = |mask: u64| if width > 64 { 0 } else { (mask << (64 - width)).leading_ones() };
         by_shape.unwrap_or(1).max(leading(bits.zeros)).max(leading(bits.ones)).clamp(1, width)
     }

@@ -149,3 +149,9 @@ pub fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
     }
     is_new
 }
+
+/// A hash that is fit to be added to others.
+pub fn hash_of(item: &impl std::hash::Hash) -> u64 {
+    let hash = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, item);
+    (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
+}

@@ -142,12 +142,16 @@ impl Structurizer<'_> {
     }
 
     fn dominates(&self, a: BlockId, b: BlockId) -> bool {
-        self.dominators(b).any(|block| block == a)
+        self.dominators(b).take(16).any(|block| block == a)
+            || !self.dominators(a).take(16).any(|block| block == b) && self.dominators(b).any(|block| block == a)
     }
 
     fn common_dominator(&self, a: BlockId, b: BlockId) -> BlockId {
-        let above: FxHashSet<_> = self.dominators(a).collect();
-        self.dominators(b).find(|block| above.contains(block)).unwrap_or(self.entry())
+        // Climbing both in turn costs no more than the distance to where they meet.
+        let (mut climbs, mut seen) = ([a, b].map(|block| self.dominators(block)), FxHashSet::default());
+        let rounds =
+            std::iter::from_fn(|| Some(climbs.each_mut().map(Iterator::next)).filter(|round| *round != [None, None]));
+        rounds.flatten().flatten().find(|&block| !seen.insert(block)).unwrap_or(self.entry())
     }
 
     /// A postorder in which the nodes of each loop are adjacent.

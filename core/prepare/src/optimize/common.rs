@@ -1,7 +1,6 @@
 //! Reuses values that a dominating instruction has computed, loaded or stored, and simplifies on the way.
 
 use crate::prelude::*;
-use std::hash::{Hash, Hasher};
 
 /// What identifies a computation, with commutative operands in one order.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,12 +19,6 @@ struct Entry {
     inst: InstId,
     /// Memory is unchanged as long as the generation is.
     generation: u32,
-}
-
-fn hash_of(item: &impl Hash) -> u64 {
-    let mut hasher = rustc_hash::FxHasher::default();
-    item.hash(&mut hasher);
-    hasher.finish()
 }
 
 fn key_of(f: &Function, id: InstId, effects: Effects) -> Key<'_> {

@@ -6,7 +6,8 @@ use crate::prelude::*;
 struct Walk<'a> {
     env: Env<'a>,
     formulas: Evolution<'a>,
-    seen: FxHashMap<Expr, Vec<InstId>>,
+    /// The latest instruction and its formula, by that formula's sample.
+    seen: FxHashMap<u64, (InstId, Expr)>,
 }
 
 /// The inner operation that could be regrouped with an operand's sibling, and its operands.
@@ -22,9 +23,9 @@ fn inner_operation(f: &Function, id: InstId, index: usize) -> Option<(Value, Val
 
 impl Walk<'_> {
     fn earlier(&mut self, f: &mut Function, formula: Expr, id: InstId) -> Option<Value> {
-        let list = self.seen.get_mut(&formula)?;
-        while list.pop_if(|other| !f.is_placed(*other) || !self.formulas.tree.precedes(f, *other, id)).is_some() {}
-        let &found = list.last()?;
+        let &(found, _) = self.seen.get(&self.formulas[formula].sample).filter(|&&(other, known)| {
+            known == formula && f.is_placed(other) && self.formulas.tree.precedes(f, other, id)
+        })?;
         dead::drop_promises(self.env, f, found, &|value| self.formulas.is_leaf(value));
         Some(found.into())
     }
@@ -34,6 +35,10 @@ impl Walk<'_> {
         let outer = self.formulas.of(f, f[id].operand(1 - index));
         [(a, b), (b, a)].into_iter().find_map(|(joined, left_over)| {
             let joined = self.formulas.of(f, joined);
+            let combine = if op == Opcode::Add { u64::wrapping_add } else { u64::wrapping_mul };
+            self.seen.get(
+                &(combine(self.formulas[joined].sample, self.formulas[outer].sample) & low_bits(f[id].ty.bits())),
+            )?;
             let pair =
                 if op == Opcode::Add { self.formulas.add(joined, outer) } else { self.formulas.mul(joined, outer) };
             let found = (self.formulas.of(f, left_over) != outer).then(|| self.earlier(f, pair, id))??;
@@ -112,7 +117,9 @@ pub fn regroup(env: Env, f: &mut Function) {
                 f.replace_all_uses(id, value);
                 replaced.push(id);
             }
-            walk.seen.entry(formula).or_default().extend(regrouped.map_or(Some(id), Value::inst));
+            walk.seen.extend(
+                regrouped.map_or(Some(id), Value::inst).map(|id| (walk.formulas[formula].sample, (id, formula))),
+            );
         }
         if replaced.is_empty() {
             break;

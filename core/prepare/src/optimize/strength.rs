@@ -7,7 +7,7 @@ use crate::analysis::evolution::{Evolution, Expr, Kind, is_tracked};
 use crate::prelude::*;
 
 /// How many similar readings are tried for each part.
-const SEARCH_LIMIT: usize = 48;
+const SEARCH_LIMIT: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Shape {
@@ -40,6 +40,8 @@ struct Reading {
     stride: Value,
     stride_formula: Expr,
     link: Option<Link>,
+    /// For each part: the reading before this one that differs only in it.
+    earlier: [Option<usize>; 3],
 }
 
 /// What a reading has apart from one part.
@@ -49,9 +51,10 @@ struct Search<'a> {
     env: Env<'a>,
     formulas: Evolution<'a>,
     readings: Vec<Reading>,
-    similar: FxHashMap<Key, Vec<usize>>,
-    /// The strides seen so far, which can serve as differences.
-    strides: FxHashMap<Expr, Vec<InstId>>,
+    /// The latest reading by the hash of each key.
+    latest: FxHashMap<u64, usize>,
+    /// By its sample: a reading whose stride can serve as a difference.
+    strides: FxHashMap<u64, usize>,
 }
 
 /// Lower is better: twice the instructions needed, less one if they read only one variable.
@@ -112,18 +115,36 @@ impl Reading {
 
 impl Search<'_> {
     /// The link to a similar reading, if the difference is a constant or has been computed.
-    fn link(&mut self, f: &Function, reading: &Reading, basis: usize, part: Part) -> Option<Link> {
+    fn link(&mut self, f: &Function, reading: &Reading, basis: usize, part: Part, may_vary: bool) -> Option<Link> {
         let (other, bits) = (self.readings[basis], f[reading.inst].ty.bits());
+        let (own, theirs) = if part == Part::Base {
+            (reading.base, other.base)
+        } else {
+            (reading.stride_formula, other.stride_formula)
+        };
+        let sample = self.formulas[own].sample.wrapping_sub(self.formulas[theirs].sample)
+            & low_bits(self.formulas[own].ty.bits());
+        let is_constant = self.formulas.variable_part(own) == self.formulas.variable_part(theirs);
+        if part != Part::Index
+            && !is_constant
+            && !(may_vary && (self.formulas.leaves.contains(&sample) || self.strides.contains_key(&sample)))
+        {
+            return None;
+        }
         let difference = match part {
             Part::Index => self.formulas.constant(Type::int(bits), reading.index.wrapping_sub(other.index)),
-            Part::Base => self.formulas.difference(reading.base, other.base)?,
-            Part::Stride => self.formulas.difference(reading.stride_formula, other.stride_formula)?,
+            _ => self.formulas.difference(own, theirs)?,
         };
         let is_ready = |id: &InstId| self.formulas.tree.precedes(f, *id, reading.inst);
         let delta = match self.formulas[difference].kind {
             Kind::Constant(value) => Value::int(self.formulas[difference].ty.bits(), value),
             Kind::Opaque(value) => Some(value).filter(|value| value.inst().as_ref().is_none_or(is_ready))?,
-            _ => self.strides.get(&difference)?.iter().copied().rev().take(SEARCH_LIMIT).find(is_ready)?.into(),
+            _ => Some(self.readings[*self.strides.get(&sample)?])
+                .filter(|holder| holder.stride_formula == difference)?
+                .stride
+                .inst()
+                .filter(is_ready)?
+                .into(),
         };
         // The difference of narrow indices says nothing about their extensions if either wraps around.
         if part == Part::Stride && f.type_of(delta).bits() < bits && !delta.is_zero() {
@@ -143,15 +164,20 @@ impl Search<'_> {
     fn find_link(&mut self, f: &Function, reading: &Reading, own_cost: u8) -> Option<Link> {
         let mut variable = None;
         for &part in &[Part::Index, Part::Base, Part::Stride][..if reading.shape == Shape::Product { 1 } else { 3 }] {
-            let Some(similar) = self.similar.get_mut(&reading.key(f, part)) else { continue };
-            let dominates = |basis: usize| {
-                self.formulas.tree.dominates(f.block_of(self.readings[basis].inst), f.block_of(reading.inst))
-            };
-            while similar.pop_if(|basis| !dominates(*basis)).is_some() {}
-            let is_other = |&basis: &usize| dominates(basis) && self.readings[basis].inst != reading.inst;
-            for basis in similar.iter().copied().rev().take(SEARCH_LIMIT).filter(is_other).collect::<SmallVec<[_; 8]>>()
-            {
-                match self.link(f, reading, basis, part) {
+            let (key, mut next) = (reading.key(f, part), reading.earlier[part as usize]);
+            for _ in 0..SEARCH_LIMIT {
+                let Some(basis) = next else { break };
+                let other = &self.readings[basis];
+                next = other.earlier[part as usize];
+                if other.inst == reading.inst
+                    || !self.formulas.tree.dominates(f.block_of(other.inst), f.block_of(reading.inst))
+                {
+                    continue;
+                }
+                match self
+                    .link(f, reading, basis, part, variable.is_none())
+                    .filter(|_| self.readings[basis].key(f, part) == key)
+                {
                     Some(link) if part == Part::Index && reading.cost_with(link) > own_cost => {}
                     Some(link) if link.delta.signed().is_some() => return Some(link),
                     link => variable = variable.or(link),
@@ -170,7 +196,7 @@ impl Search<'_> {
             };
             let shorter = [Part::Index, Part::Stride, Part::Base].into_iter().find_map(|part| {
                 let link = (reading.key(f, part) == self.readings[basis].key(f, part))
-                    .then(|| self.link(f, reading, basis, part))??;
+                    .then(|| self.link(f, reading, basis, part, false))??;
                 let delta = link.delta.signed()?;
                 (part != Part::Index || matches!(delta, 0 | 1) || reading.stride.is_constant()).then_some(link)
             });
@@ -182,18 +208,21 @@ impl Search<'_> {
 
     fn record(&mut self, f: &Function, inst: InstId, shape: Shape, base: Expr, index: i64, stride: Value) {
         let stride_formula = self.formulas.of(f, stride);
-        if let Some(id) = stride.inst().filter(|_| !self.formulas[stride_formula].operands.is_empty()) {
-            self.strides.entry(stride_formula).or_default().push(id);
+        let (number, mut reading) = (
+            self.readings.len(),
+            Reading { inst, shape, base, index, stride, stride_formula, link: None, earlier: [None; 3] },
+        );
+        reading.earlier = [Part::Index, Part::Base, Part::Stride]
+            .map(|part| self.latest.insert(hash_of(&reading.key(f, part)), number));
+        self.readings.push(reading);
+        if stride.inst().is_some() && !self.formulas[stride_formula].operands.is_empty() {
+            self.strides.insert(self.formulas[stride_formula].sample, number);
         }
-        let mut reading = Reading { inst, shape, base, index, stride, stride_formula, link: None };
         let own_cost = cost(shape, self.formulas.as_constant(base), index, stride.signed());
         if own_cost > 1 && !(shape == Shape::Address && self.env.is_free(f, inst)) {
-            reading.link = self.find_link(f, &reading, own_cost).map(|link| self.shorten(f, &reading, link));
+            self.readings[number].link =
+                self.find_link(f, &reading, own_cost).map(|link| self.shorten(f, &reading, link));
         }
-        for part in [Part::Index, Part::Base, Part::Stride] {
-            self.similar.entry(reading.key(f, part)).or_default().push(self.readings.len());
-        }
-        self.readings.push(reading);
     }
 
     fn read(&mut self, f: &Function, id: InstId) {
@@ -269,8 +298,8 @@ pub fn reduce(env: Env, f: &mut Function) {
     }
     let tree = Dominators::of(f);
     let loops = Loops::of(f, &tree);
-    let (readings, similar, strides) = Default::default();
-    let mut search = Search { env, formulas: Evolution::new(env, &tree, &loops), readings, similar, strides };
+    let (readings, latest, strides) = Default::default();
+    let mut search = Search { env, formulas: Evolution::new(env, &tree, &loops), readings, latest, strides };
     for id in tree.preorder().iter().flat_map(|&block| f.insts(block)) {
         if is_wanted(&f[id]) && f[id].operands().iter().all(|&operand| is_tracked(f.type_of(operand))) {
             search.read(f, id);

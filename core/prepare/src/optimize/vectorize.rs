@@ -6,8 +6,6 @@
 use crate::analysis::evolution::{Evolution, is_tracked};
 use crate::prelude::*;
 
-/// How many chains an access is tried against.
-const RECENT_CHAINS: usize = 64;
 /// How many instructions an access is moved across.
 const MAX_DISTANCE: usize = 2048;
 
@@ -122,15 +120,24 @@ impl Merger<'_> {
     }
 
     fn chains(&mut self, f: &Function, class: &[InstId]) -> Vec<Vec<Member>> {
-        let mut chains: Vec<Vec<Member>> = Vec::new();
+        let (mut chains, mut by_part): (Vec<Vec<Member>>, _) = (Vec::new(), FxHashMap::<u64, usize>::default());
+        let (types, address) = (&self.env.module.types, |id: InstId| f[id].address().unwrap_or(Value::TRUE));
+        let base = |id| alias::strip_constant_offsets(types, f, address(id), Flags::empty()).0;
+        let has_one_base = class.iter().all(|&id| base(id) == base(class[0]));
         for &inst in class {
-            let address = |id: InstId| f[id].address().unwrap_or(Value::TRUE);
-            let mut recent = chains.iter().enumerate().rev().take(RECENT_CHAINS);
-            let found = recent
-                .find_map(|(index, chain)| Some((index, self.distance(f, address(chain[0].inst), address(inst))?)));
-            let (mut chain, offset) = found.map_or((Vec::new(), 0), |(index, offset)| (chains.remove(index), offset));
-            chain.push(Member { inst, offset, bytes: (f.accessed_type(inst).bits() / 8).into() });
-            chains.push(chain);
+            let formula =
+                (!has_one_base && is_tracked(f.type_of(address(inst)))).then(|| self.formulas.of(f, base(inst)));
+            let parts = [
+                formula.map_or(0, |formula| self.formulas.variable_part(formula)),
+                if has_one_base { 0 } else { alias::variable_part(types, f, base(inst)) },
+            ];
+            let mut related = parts.iter().filter_map(|part| by_part.get(part).copied());
+            let found = related
+                .find_map(|index| Some((index, self.distance(f, address(chains[index][0].inst), address(inst))?)));
+            let (index, offset) = found.unwrap_or((chains.len(), 0));
+            by_part.extend(parts.map(|part| (part, index)));
+            chains.resize(chains.len().max(index + 1), Vec::new());
+            chains[index].push(Member { inst, offset, bytes: (f.accessed_type(inst).bits() / 8).into() });
         }
         chains.retain(|chain| chain.len() > 1);
         chains.reverse();

@@ -51,6 +51,13 @@ impl Evolution<'_> {
 
     /// Gathers like terms, if there are any.
     fn gather_terms(&mut self, operands: &[Expr]) -> Option<Exprs> {
+        let is_plain = |(index, &operand): (usize, &Expr)| match self[operand].kind {
+            Kind::Constant(value) => index == 0 && value != 0,
+            kind => kind != Kind::Mul && !operands[..index].contains(&operand),
+        };
+        if operands.iter().enumerate().all(is_plain) {
+            return None;
+        }
         let (mut sum, ty) = (Sum::default(), self.int_type(operands[0]));
         self.collect(operands, 1, &mut sum);
         if !sum.has_folded {
@@ -194,13 +201,19 @@ impl Evolution<'_> {
     }
 
     pub fn offset(&mut self, expr: Expr, by: i64) -> Expr {
+        if by == 0 {
+            return expr;
+        }
         let constant = self.constant(self[expr].ty, by);
-        if by == 0 { expr } else { self.add(constant, expr) }
+        self.add(constant, expr)
     }
 
     pub fn scale(&mut self, expr: Expr, by: i64) -> Expr {
+        if by == 1 {
+            return expr;
+        }
         let constant = self.constant(self[expr].ty, by);
-        if by == 1 { expr } else { self.mul(constant, expr) }
+        self.mul(constant, expr)
     }
 
     /// The same kind of formula with other operands.

@@ -4,7 +4,7 @@ use super::*;
 use Opcode::*;
 
 /// A formula larger than this is opaque, which keeps all work on formulas bounded.
-const MAX_SIZE: u32 = 96;
+const MAX_SIZE: u32 = 48;
 
 /// What each round of a loop adds to a phi.
 struct Advance {
@@ -80,9 +80,21 @@ impl Evolution<'_> {
 
     pub fn opaque(&mut self, f: &Function, value: Value) -> Expr {
         let ty = f.type_of(value);
-        let expr = self.intern(Kind::Opaque(value), ty, Exprs::new(), Flags::empty());
+        let (known, expr) = (self.nodes.len(), self.intern(Kind::Opaque(value), ty, Exprs::new(), Flags::empty()));
+        if known == self.nodes.len() {
+            return expr;
+        }
+        self.leaves.insert(self[expr].sample);
         let (bits, is_pointer) = (self.env.known_bits(f, value), ty.address_space().is_some());
-        let by_sign = Range::all(ty.bits() + 1 - if is_pointer { 1 } else { self.env.sign_bits(f, value) }, true);
+        let by_sign = Range::all(
+            ty.bits() + 1
+                - if matches!(f.op_of(value), Some(AShr | SDiv | SRem | Select)) && !is_pointer {
+                    self.env.sign_bits(f, value)
+                } else {
+                    1
+                },
+            true,
+        );
         let node = &mut self.nodes[expr.0 as usize];
         let (low, high) = bits.signed_range();
         node.unsigned = Range { low: bits.ones.into(), high: bits.max().into() };

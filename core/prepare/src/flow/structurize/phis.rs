@@ -204,11 +204,8 @@ impl Structurizer<'_> {
                     })
                     .any(|above| above == home)
                 };
-                // Filling gaps would lengthen live ranges.
-                let has_gap = self.f[phi].operands().iter().any(|value| value.is_undefined());
-                if let Some(value) = simplify::phi_value(self.f, phi, false, &precedes)
-                    .filter(|value| !has_gap || !KEEPS_GAPS || value.is_undefined())
-                {
+
+                if let Some(value) = simplify::phi_value(self.f, phi, false, &precedes) {
                     self.f.replace(phi, value);
                     changed = true;
                 }
@@ -246,5 +243,3 @@ impl Structurizer<'_> {
         }
     }
 }
-
-const KEEPS_GAPS: bool = false;

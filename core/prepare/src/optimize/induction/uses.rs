@@ -161,13 +161,8 @@ impl Reducer<'_, '_> {
         }
         self.e[expr].operands.clone().into_iter().for_each(|operand| self.add_live_values(f, operand, seen));
         let Kind::Opaque(value) = self.e[expr].kind else { return };
-        for (user, index) in f
-            .uses(value)
-            .into_iter()
-            .take(MAX_SITES)
-            .filter(|_| self.e.loops.is_invariant(f, self.id, value))
-            .collect::<Vec<_>>()
-        {
+        for user in f.users(value).take(if self.e.loops.is_invariant(f, self.id, value) { 32 } else { 0 }) {
+            let index = f[user].operands().iter().position(|&operand| operand == value).unwrap_or(0);
             if !self.e.tree.dominates(self.e.loops[self.id].header, f.use_block(user, index)) {
                 continue;
             }
