@@ -9,6 +9,7 @@ mod listing;
 mod module;
 mod options;
 mod output;
+mod parallel;
 mod pipeline;
 mod remarks;
 mod resources;

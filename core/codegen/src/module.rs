@@ -8,7 +8,10 @@ use wavelens_ir::{FunctionId, GlobalKind, Linkage, Module, Opcode, Value};
 use wavelens_isa::Target;
 use wavelens_prepare::ModuleLds;
 
-use crate::{Code, Compiled, Dump, Options};
+use crate::{Code, Compiled, Dump, Options, parallel};
+
+/// Bytes of source below which starting threads costs more than it saves.
+const WORTH_THREADS: u32 = 4096;
 
 /// Results of earlier compilations, by content, target and options.
 #[derive(Default)]
@@ -69,7 +72,22 @@ impl<'a> Compiler<'a> {
 
     /// Compiles every definition. The results are in the order of the listing.
     pub fn compile(&self) -> Vec<Compiled> {
-        self.compile_all(&mut |id, number, callees| self.compile_function(id, number, callees, None).map(Rc::new))
+        // The functions that call nothing in the module depend on no other, so the cores can share them.
+        let is_leaf = |(_, id): &(usize, FunctionId)| {
+            self.callees[id.index()].iter().all(|&callee| self.module[callee].is_declaration())
+        };
+        let mut leaves: Vec<(usize, FunctionId)> = self.order().into_iter().enumerate().filter(is_leaf).collect();
+        if self.module.definitions().map(|function| function.span.end - function.span.start).sum::<u32>()
+            < WORTH_THREADS
+        {
+            leaves.clear();
+        }
+        let codes = parallel::map(&leaves, &|&(number, id)| self.compile_function(id, number, &[], None));
+        let mut ready = leaves.iter().zip(codes).peekable();
+        self.compile_all(&mut |id, number, callees| {
+            let code = ready.next_if(|((place, _), _)| *place == number).map(|(_, code)| code);
+            code.unwrap_or_else(|| self.compile_function(id, number, callees, None)).map(Rc::new)
+        })
     }
 
     /// The same, reusing what an edit left unchanged. `source` is the text that the module was parsed from.
@@ -114,17 +132,24 @@ impl<'a> Compiler<'a> {
     }
 
     fn compile_all(&self, compile: &mut Step) -> Vec<Compiled> {
-        let functions = &self.module.functions;
-        let (mut codes, mut is_seen, mut results) =
-            (vec![None; functions.len()], vec![false; functions.len()], Vec::new());
-        let mut work: Vec<(FunctionId, bool)> =
-            (0..functions.len() as u32).rev().map(|id| (FunctionId(id), false)).collect();
+        let mut codes = vec![None; self.module.functions.len()];
+        let compiled = |(number, id): (usize, FunctionId)| {
+            let code = compile(id, number, &codes);
+            codes[id.index()] = code.clone().ok();
+            Compiled { id, span: self.module[id].span, code }
+        };
+        self.order().into_iter().enumerate().map(compiled).collect()
+    }
+
+    /// The definitions in source order, but each after its callees.
+    fn order(&self) -> Vec<FunctionId> {
+        let count = self.module.functions.len();
+        let (mut is_seen, mut order) = (vec![false; count], Vec::new());
+        let mut work: Vec<(FunctionId, bool)> = (0..count as u32).rev().map(|id| (FunctionId(id), false)).collect();
         while let Some((id, is_ready)) = work.pop() {
             let function = &self.module[id];
             if is_ready {
-                let code = compile(id, results.len(), &codes);
-                codes[id.index()] = code.clone().ok();
-                results.push(Compiled { id, span: function.span, code });
+                order.push(id);
             } else if !std::mem::replace(&mut is_seen[id.index()], true)
                 && !function.is_declaration()
                 && self.module[function.global].linkage != Linkage::AvailableExternally
@@ -133,7 +158,7 @@ impl<'a> Compiler<'a> {
                 work.extend(self.callees[id.index()].iter().rev().map(|&callee| (callee, false)));
             }
         }
-        results
+        order
     }
 
     /// Hashes everything but the bodies of the functions.

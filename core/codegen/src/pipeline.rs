@@ -168,6 +168,6 @@ impl Compiler<'_> {
     fn callee<'c>(&self, f: &Function, call: &mir::Call, callees: &'c [Option<Rc<Code>>]) -> Option<&'c Code> {
         let id = *self.by_name.get(f.info.symbols[call.callee?.0 as usize].as_str())?;
         let linkage = self.module[self.module[id].global].linkage;
-        callees[id.index()].as_deref().filter(|_| linkage.is_local() || linkage == ir::Linkage::External)
+        callees.get(id.index())?.as_deref().filter(|_| linkage.is_local() || linkage == ir::Linkage::External)
     }
 }

@@ -101,9 +101,14 @@ pub fn has_base_pointer(f: &Function) -> bool {
 /// The registers that the allocator may hand out.
 pub fn allocatable(f: &Function) -> RegSet {
     let limits = &f.info.limits;
-    let mut free: RegSet = (0..limits.max_sgprs).map(Phys::sgpr).collect();
-    (0..limits.max_vgprs).for_each(|n| free.insert(Phys::vgpr(n)));
-    (0..limits.max_agprs).for_each(|n| free.insert(Phys::agprs(n, 1)));
+    let mut free = RegSet::EMPTY;
+    for (first, count) in
+        [(Phys::sgpr(0), limits.max_sgprs), (Phys::vgpr(0), limits.max_vgprs), (Phys::agprs(0, 1), limits.max_agprs)]
+    {
+        (0..count).step_by(32).for_each(|done| {
+            free.insert(Phys { unit: first.unit + 2 * done as u16, halves: 2 * (count - done).min(32) as u8 })
+        });
+    }
     free.insert(Phys::VCC);
     free.remove(Phys::STACK_POINTER);
     free.remove(exec_save(f));

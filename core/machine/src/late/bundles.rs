@@ -17,9 +17,12 @@ pub fn form(f: &mut Function) {
         let mut start = 0;
         while start < insts.len() {
             let (mut end, wanted) = (start, kind(&f[insts[start]]));
+            if wanted.is_none() {
+                start += 1;
+                continue;
+            }
             let mut loaded = RegSet::EMPTY;
-            for (index, inst) in insts.iter().map(|&id| &f[id]).enumerate().skip(start).take_while(|_| wanted.is_some())
-            {
+            for (index, inst) in (start..insts.len()).map(|index| (index, &f[insts[index]])) {
                 let depends = inst.may_load()
                     && inst.defs.iter().chain(&inst.uses).filter_map(Operand::phys).any(|reg| loaded.overlaps(reg));
                 if kind(inst) == wanted && !depends {

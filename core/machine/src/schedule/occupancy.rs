@@ -25,7 +25,6 @@ enum Stage {
 struct Job {
     region: Region,
     bounds: [Slot; 2],
-    pressure: Pressure,
     is_high: bool,
     is_excessive: bool,
 }
@@ -46,8 +45,8 @@ pub fn run(f: &mut Function) {
     let mut jobs: Vec<Job> = Vec::new();
     for region in f.blocks().flat_map(|block| regions(f, block)) {
         let bounds = [live.slots.of(region.insts[0]), live.slots.of(region.insts[region.insts.len() - 1]) + 3];
-        let pressure = peak(f, &live, &profile, &region.insts, bounds[1]);
-        jobs.push(Job { region, bounds, pressure, is_high: false, is_excessive: false });
+
+        jobs.push(Job { region, bounds, is_high: false, is_excessive: false });
     }
     let sgprs = registers::allocatable(f).dwords().filter(|reg| reg.is_plain_sgpr()).count() as i32;
     let allocatable = Pressure { sgprs, vgprs: f.info.limits.max_vgprs as i32, agprs: f.info.limits.max_agprs as i32 };
@@ -61,7 +60,8 @@ pub fn run(f: &mut Function) {
         scheduler.f.info.limits.occupancy = hoped;
         for job in &mut jobs {
             if job.is_excessive
-                || (scheduler.f.info.limits.occupancy > reached && job.pressure.occupancy(&target) <= reached)
+                || (scheduler.f.info.limits.occupancy > reached
+                    && scheduler.peak(job, &job.region.insts).occupancy(&target) <= reached)
             {
                 scheduler.schedule(job, Stage::Unclustered);
             }
@@ -109,21 +109,27 @@ impl Scheduler<'_> {
         picker.run(&mut job.region);
         job.is_high |= picker.met_high_pressure;
 
-        let pressure = peak(self.f, &self.live, &self.profile, &job.region.insts, job.bounds[1]);
-        let is_low = pressure.sgprs <= thresholds.critical.sgprs
-            && pressure.vector_registers(&self.f.target) <= thresholds.critical.vgprs;
-        if is_low || self.accepts(job, stage, pressure, &original) {
-            job.pressure = pressure;
-        } else {
+        let (ceiling, target) = (picker.all_named + self.profile.at(job.bounds[1]), self.f.target);
+        let is_low = |pressure: Pressure| {
+            pressure.sgprs <= thresholds.critical.sgprs
+                && pressure.vector_registers(&target) <= thresholds.critical.vgprs
+        };
+        let high = (!is_low(ceiling)).then(|| self.peak(job, &job.region.insts)).filter(|&pressure| !is_low(pressure));
+        if high.is_some_and(|pressure| !self.accepts(job, stage, pressure, &original)) {
             original.iter().for_each(|&id| self.f.move_to(id, job.region.end_place()));
             job.region.insts = original;
         }
         self.mark_first_defs(job);
     }
 
+    fn peak(&self, job: &Job, order: &[InstId]) -> Pressure {
+        peak(self.f, &self.live, &self.profile, order, job.bounds[1])
+    }
+
     fn accepts(&mut self, job: &mut Job, stage: Stage, pressure: Pressure, original: &[InstId]) -> bool {
+        let old = self.peak(job, original);
         let (target, limits) = (&self.f.target, &mut self.f.info.limits);
-        let [before, after] = [job.pressure, pressure].map(|pressure| pressure.occupancy(target).min(limits.occupancy));
+        let [before, after] = [old, pressure].map(|pressure| pressure.occupancy(target).min(limits.occupancy));
         limits.occupancy =
             if after < before && after >= limits::least_occupancy(limits) { after } else { before.max(after) };
         let excess = |pressure: Pressure| {
@@ -134,9 +140,9 @@ impl Scheduler<'_> {
             (job.is_high, job.is_excessive) = (true, true);
         }
         let size = |pressure: Pressure| (excess(pressure), pressure.vector_registers(target));
-        let may_spill = after <= limits.waves.0 && job.is_excessive && size(pressure) >= size(job.pressure);
+        let may_spill = after <= limits.waves.0 && job.is_excessive && size(pressure) >= size(old);
         match stage {
-            Stage::Initial | Stage::LowOccupancy if pressure == job.pressure => true,
+            Stage::Initial | Stage::LowOccupancy if pressure == old => true,
             _ if after < limits.occupancy || may_spill => false,
             Stage::Unclustered if !job.is_excessive => {
                 let (old, new) = (self.idleness(original), self.idleness(&job.region.insts));
@@ -163,6 +169,9 @@ impl Scheduler<'_> {
     /// After reordering, another partial def may be the one that starts its register's life.
     fn mark_first_defs(&mut self, job: &Job) {
         let mut live: rustc_hash::FxHashMap<VReg, Lanes> = Default::default();
+        if job.region.insts.iter().all(|&id| self.f[id].defs.iter().all(|def| def.sub().is_whole())) {
+            return;
+        }
         for &id in job.region.insts.iter() {
             for index in 0..self.f[id].defs.len() {
                 let Some((reg, lanes)) = virtual_defs(self.f, &self.f[id]).nth(index) else { break };

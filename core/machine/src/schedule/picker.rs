@@ -67,6 +67,8 @@ pub struct Picker<'a> {
     /// Each side's best node, while nothing has changed there, and whether latency had a say.
     best: [Option<(Candidate, bool)>; 2],
     pub met_high_pressure: bool,
+    /// The pressure if all registers that the region names were live at once.
+    pub all_named: Pressure,
 }
 
 impl<'a> Picker<'a> {
@@ -97,6 +99,7 @@ impl<'a> Picker<'a> {
             greatest_step: Pressure::default(),
             best: [None; 2],
             met_high_pressure: false,
+            all_named: Pressure::default(),
             f,
             graph,
             thresholds,
@@ -147,6 +150,7 @@ impl<'a> Picker<'a> {
             .iter()
             .map(|touches| touches.iter().map(weight).fold(Pressure::default(), |sum, weight| sum + weight));
         self.greatest_step = steps.fold(Pressure::default(), Pressure::max);
+        self.all_named = most;
         let least = self.thresholds.critical;
         self.tracks_pressure = most.sgprs >= least.sgprs || most.vgprs >= least.vgprs;
         regs
