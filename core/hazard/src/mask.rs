@@ -65,7 +65,7 @@ pub fn fix(code: &mut Code, id: Id) {
         code.after(id).take(256).take_while(|&next| !reads_sgpr(&code[next])).find(|&next| code[next].drains(field));
     match wait {
         Some(wait) if code.mode == Mode::Explain => return code.explain(wait, cause),
-        Some(_) if code.mode != Mode::Compile => return,
+        Some(_) => return,
         _ if code.mode == Mode::Explain => return,
         _ => {}
     }

@@ -143,6 +143,7 @@ fn caveat(reason: &Reason, is_error: bool) -> Option<String> {
     let text = match reason.rule.family() {
         _ if is_error => return None,
         Family::Newer => "This fault is newer than LLVM 22, and has not been confirmed on hardware.",
+        _ if reason.rule == Rule::SystemStore => "An atomic store needs no such wait.",
         Family::Priority => "The sequence after the export starts right, but stops short.",
         Family::Surplus => return None,
         _ => "The code is right if every flat address is global; the comment `; flat: global` after the label says so.",

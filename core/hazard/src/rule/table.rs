@@ -115,6 +115,11 @@ rules! {
             "wait for every counter but the store counter to reach 0"
             "The caller takes it that nothing is in flight after a call."
             "SIInsertWaitcnts";
+        SystemStore "system-store" |t| t.major() >= 12,
+            "<c a store of system scope> is issued while <p another access> is in flight"
+            "wait for the load, sample, BVH, scalar and store counters to reach 0"
+            "llc lets earlier accesses finish before a plain store of system scope. Atomic stores are exempt and look the same in assembly, so this is only a warning."
+            "SIMemoryLegalizer::finalizeStore";
         MemoryModel "memory-model" |_| true,
             "a fence, an atomic or a volatile access needs <p an earlier access> to be complete"
             "wait on the counters of the memories that are ordered"

@@ -1,7 +1,7 @@
 //! Finds out who needs each wait that is already in the code, and which waits nobody needs.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavelens_isa::{Class, Counter, Reg, Wait, op};
+use wavelens_isa::{Class, Counter, Reg, Wait, cache, op};
 
 use super::Waits;
 use super::demand::{Asker, Demand, keep_strictest};
@@ -23,6 +23,22 @@ impl Waits<'_> {
             asker.drain(Wait::all(&self.code.target), Rule::MemoryModel, Order::Drain);
             demand.covered.append(&mut fence.covered);
         }
+        let is_store = node.class & (Class::VMEM | Class::LOAD | Class::STORE) == Class::VMEM | Class::STORE;
+        if self.code.has(Rule::SystemStore)
+            && is_store
+            && node.inst().modifiers.cache & cache::SCOPE == cache::SCOPE_SYS
+        {
+            let counters = Wait::all(&self.code.target).with(Counter::Ds, Wait::ANY).with(Counter::Export, Wait::ANY);
+            let mut store = Demand::default();
+            Asker { code: self.code, state, consumer: Some(id), demand: &mut store }.drain(
+                counters,
+                Rule::SystemStore,
+                Order::Drain,
+            );
+            demand.covered.append(&mut store.covered);
+            store.causes.into_iter().for_each(|cause| self.code.warn(id, cause));
+        }
+        let node = &self.code[id];
         let ending = if self.code.has(Rule::VcczSmem) { 2 } else { 0 };
         let branch = self
             .code
