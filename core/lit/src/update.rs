@@ -25,7 +25,10 @@ impl Output {
                 .is_some_and(|label| label.trim_start_matches(".L") == name.trim_matches('"').trim_start_matches(".L"))
             {
                 let is_end = |line: &str| line.starts_with(".Lfunc_end") || line.trim_start().starts_with(".section");
-                let mut body: Vec<String> = lines.by_ref().take_while(|line| !is_end(line)).map(scrubbed).collect();
+                // LLVM prints no such notes, and the test should pass there too.
+                let is_note = |line: &&str| line.starts_with("; convention:") || line.starts_with("; flat:");
+                let mut body: Vec<String> =
+                    lines.by_ref().take_while(|line| !is_end(line)).skip_while(is_note).map(scrubbed).collect();
                 body.truncate(body.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
                 functions.insert(name.trim_matches('"').to_owned(), body);
             }

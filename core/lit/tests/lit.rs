@@ -13,7 +13,7 @@ impl Tools for Fake {
         match (words[0].as_str(), words[1..].join(" ")) {
             ("llc", flags) if flags == "-fail" => Err(Exit::Failed("it broke".into())),
             ("llc", flags) => {
-                files.write("-", format!("f: ; @f\n; %bb.0:\n\tsame   line\n.Lfunc_end0:\ng: ; @g\n; %bb.0:\n\tflags {flags}\n.Lfunc_end1:\n"));
+                files.write("-", format!("f: ; @f\n; convention: ccc\n; %bb.0:\n\tsame   line\n.Lfunc_end0:\ng: ; @g\n; %bb.0:\n\tflags {flags}\n.Lfunc_end1:\n"));
                 Ok(())
             }
             (other, _) => Err(Exit::Unsupported(format!("no {other}"))),
@@ -44,7 +44,7 @@ fn run_lines_end_as_under_lit() {
         ("; RUN: not llc -fail 2>&1 | FileCheck %s\n; CHECK: it broke", Passed),
         ("; RUN: llc -fail 2>&1 | FileCheck %s\n; CHECK: it broke", Failed),
         ("; RUN: not llc -a", Failed),
-        ("; RUN: llc -fail || llc -a | count 8", Passed),
+        ("; RUN: llc -fail || llc -a | count 9", Passed),
         ("; RUN: llc -fail && llc -a", Failed),
         ("; RUN: llc | sed s/a/b/", Skipped),
         ("; RUN: not rm -rf x", Skipped),
