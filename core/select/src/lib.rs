@@ -55,7 +55,7 @@ pub fn select(module: &Module, prepared: &Prepared, target: &Target, options: Op
     let env = env::Env::new(prepared, target, options);
     let mut state = build::State::new(module, prepared, &env)?;
     for block in state.block_order() {
-        let dag = dag::Dag::new(&env, 64);
+        let dag = dag::Dag::new(&env, 16 + 3 * prepared.function.insts(block).count());
         let spans = build::block(&mut state, &dag, block)?;
         combine::run(&dag);
         if legalize::types(&dag) {

@@ -76,7 +76,7 @@ impl<'d> Builder<'_, '_, 'd> {
         let mut values = values.into_iter();
         let mismatch = || "the constraints do not match the operands".to_owned();
         for constraint in source.constraints.split(',').filter(|text| !text.is_empty()) {
-            let code = constraint.trim_start_matches(['=', '&', '~']);
+            let code = constraint.trim_start_matches(['=', '&', '~', '$']);
             let fixed = code.strip_prefix('{').map(|name| name.trim_end_matches('}'));
             if constraint.starts_with('~') {
                 call.implicit

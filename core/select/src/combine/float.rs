@@ -16,7 +16,8 @@ pub fn simplify(v: V) -> Option<V> {
         N::Canonicalize if let Some(k) = x.float_k().filter(|_| !v.ty().is_vector()) => Some(match () {
             _ if k.is_nan() => x.like(v.ty().quiet_nan()),
             _ if x.is_canonical(0) => x,
-            _ => x.like_float(0f64.copysign(k)),
+            _ if v.env().flushes(v.ty()) => x.like_float(0f64.copysign(k)),
+_ => return None,
         }),
         N::Canonicalize => x.is_canonical(0).then_some(x),
         N::FpExt if x.op() == N::FpRound && x.has(Flags::EXACT) => Some(x.arg(0).to(N::FpExt, v.ty())),

@@ -126,12 +126,13 @@ pub fn partial_load(v: V) -> Option<V> {
 
 pub fn signed_buffer_load(load: V, bits: u32) -> Option<V> {
     let N::Buffer(index) = load.op() else { return None };
-    let template = &mut load.dag.tables.borrow_mut().templates[index as usize];
+    let mut template = load.dag.template(index);
     template.insts[0].opcode = match (template.insts[0].op()?, bits) {
         (op::BUFFER_LOAD_U8, 8) => op::BUFFER_LOAD_I8.into(),
         (op::BUFFER_LOAD_U16, 16) => op::BUFFER_LOAD_I16.into(),
         _ => return None,
     };
     template.known_zero = 0;
-    Some(load).filter(|load| load.ty() == I32)
+    let signed = N::Buffer(load.dag.add_template(template));
+(load.ty() == I32 && !load.is_root()).then(|| load.in_place(|| load.dag.add(signed, I32, &load.args(), load.effect(), Some(load.divergent()))))
 }

@@ -10,6 +10,13 @@ pub struct Known {
     pub one: u64,
 }
 
+/// A node's known bits at each depth at which they were asked for. Rewrites keep a node's value, so they stay true.
+#[derive(Clone, Copy, Default)]
+pub struct Memo {
+    pub depths: u8,
+    known: [Known; MAX_DEPTH as usize],
+}
+
 impl Known {
     pub fn constant(bits: u64) -> Known {
         Known { zero: !bits, one: bits }
@@ -65,7 +72,19 @@ impl<'d> V<'d> {
         let known = match self.op() {
             N::Const(bits) => Known::constant(bits),
             _ if depth >= MAX_DEPTH => Known::default(),
-            op => self.derive_known(op, ty, depth + 1),
+            op => {
+    let (index, bit) = (self.id as usize, 1 << depth);
+    let remembered = self.dag.known.borrow().get(index).filter(|memo| memo.depths & bit != 0).map(|memo| memo.known[depth as usize]);
+    remembered.unwrap_or_else(|| {
+        let known = self.derive_known(op, ty, depth + 1);
+        let mut memos = self.dag.known.borrow_mut();
+        if memos.len() <= index {
+            memos.resize(self.dag.len() as usize, Memo::default());
+        }
+        (memos[index].depths, memos[index].known[depth as usize]) = (memos[index].depths | bit, known);
+        known
+    })
+}
         };
         Known { zero: known.zero | !ty.mask(), one: known.one & ty.mask() }
     }

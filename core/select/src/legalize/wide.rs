@@ -8,7 +8,7 @@ pub fn words(v: V) -> Values {
     match v.op() {
         N::Wide => v.args(),
         N::Undef => (0..v.ty().width().div_ceil(64)).map(|_| v.dag.undef(I64)).collect(),
-        _ => [v.any(I64)].into_iter().collect(),
+        _ => (0..v.ty().width().div_ceil(64)).map(|at| v.srl(64 * at).any(I64)).collect(),
     }
 }
 

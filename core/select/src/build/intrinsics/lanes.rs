@@ -88,7 +88,7 @@ impl<'d> Builder<'_, '_, 'd> {
             "ds.bpermute" => dag.add(N::Permute(op::DS_BPERMUTE_B32), ty, call.first(2)?, Effect::Anywhere, Some(true)),
             "mbcnt.lo" | "mbcnt.hi" => self.count_lanes(call)?,
             "ballot" => self.ballot(x).zext(ty),
-            "inverse.ballot" => self.pure(inst!(Opcode::Early(Early::InverseBallot), [out(0)], arg(0)), mask, I1, &[x]),
+            "inverse.ballot" => self.pure(inst!(Opcode::Early(Early::InverseBallot), [out(0)], arg(0)), mask, I1, &[x.zext(self.env.mask_ty())]),
             "icmp" | "fcmp" => self.compare_lanes(call)?,
             "s.bitreplicate" => x.to(N::Salu(op::S_BITREPLICATE_B64_B32), ty),
             "s.quadmask" => x.un(by_width(op::S_QUADMASK_B32, op::S_QUADMASK_B64)),
