@@ -13,12 +13,12 @@ fn class<'d>(x: V<'d>, mask: u64) -> V<'d> {
 
 pub fn simplify(v: V) -> Option<V> {
     match v.op() {
-        N::Ballot => v
-            .arg(0)
-            .as_cmp()
-            .filter(|_| v.arg(0).arg(0).ty() != I1 && v.arg(0).arg(0).ty().bits >= 32)
-            .map(|(cc, a, b)| v.dag.get(N::CmpMask(cc), v.ty(), &[a, b])),
-        N::Cmp(cc) if v.ty() == I1 && v.arg(0).ty().is_word() => of_integers(cc, v.arg(0), v.arg(1)),
+        N::Ballot if is_late(v) => {
+    let low_bit = |x: V<'_>| (Cc::NE, v.dag.at(x.id).any(I32).and(1), v.dag.i32(0));
+    let (cc, a, b) = v.arg(0).as_cmp().or_else(|| v.arg(0).as1(N::Trunc).map(low_bit))?;
+    (a.ty() != I1 && a.ty() != BF16).then(|| v.dag.get(N::CmpMask(cc), v.ty(), &[a, b]))
+}
+N::Cmp(cc) if v.ty() == I1 && v.arg(0).ty().is_word() => of_integers(cc, v.arg(0), v.arg(1)),
         N::Cmp(cc) if v.ty() == I1 && !v.arg(0).ty().is_int() => of_floats(cc, v.arg(0), v.arg(1)),
         N::Class if v.ty() == I1 => v
             .arg(1)

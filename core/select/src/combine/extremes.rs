@@ -55,7 +55,7 @@ fn of_three(v: V) -> Option<V> {
         _ => Three::FMax,
     };
     let at =
-        (0..2).find(|&at| v.arg(at).op() == v.op() && v.arg(at).single()).filter(|_| is_late(v) && has_three_way(v))?;
+        (0..2).find(|&at| v.arg(at).op() == v.op() && v.arg(at).single()).filter(|_| has_three_way(v) && (v.ty().bits == 32 || is_late(v) || !v.ty().is_int()))?;
     let (inner, other) = (v.arg(at), v.arg(1 - at));
     let args = if at == 0 { [inner.arg(0), inner.arg(1), other] } else { [other, inner.arg(0), inner.arg(1)] };
     Some(v.dag.get(N::Three(three), v.ty(), &args))

@@ -135,7 +135,7 @@ fn funnel<'d>(left: V<'d>, right: V<'d>) -> Option<V<'d>> {
     let is_funnel = up.k().zip(down.k()).is_some_and(|(up, down)| up + down == 32)
         || completes(up, down)
         || completes(down, up) && high == low;
-    (is_funnel && (left.divergent() || right.divergent())).then(|| high.tern(N::Fshr, low, down))
+    (is_funnel && (high == low || left.divergent() || right.divergent())).then(|| high.tern(N::Fshr, low, down))
 }
 
 fn xor(v: V) -> Option<V> {
@@ -171,7 +171,8 @@ fn xor(v: V) -> Option<V> {
         {
             Some(other.not().and(y))
         }
-        N::And if x.single() && !v.divergent() && ty.bits >= 32 => x.either().into_iter().find_map(|(both, mask)| {
+        N::And if x.single() && let Some((other, _)) = x.either().into_iter().find(|&(_, not)| not.as_not() == Some(y)) => Some(other.or(y)),
+N::And if x.single() && !v.divergent() && ty.bits >= 32 => x.either().into_iter().find_map(|(both, mask)| {
             both.as2(N::Xor).filter(|_| both.single() && !mask.is_const() && !both.arg(1).is_ones())?;
             both.either().into_iter().find(|&(_, same)| same == y).map(|(set, _)| set.and(mask).or(y.and(mask.not())))
         }),

@@ -7,7 +7,10 @@ use super::*;
 
 pub fn simplify(v: V) -> Option<V> {
     let access = v.access();
-    if v.is_load() {
+    if let Some(in_dwords) = as_dwords(v, access) {
+    return Some(in_dwords);
+}
+if v.is_load() {
         return widened_scalar_load(v, access);
     }
     let (value, bits) = (v.arg(0), 8 * access.bytes);
@@ -26,6 +29,14 @@ pub fn simplify(v: V) -> Option<V> {
         _ => return None,
     };
     Some(v.with_arg(0, stored))
+}
+
+/// Bytes that are only moved need never be taken apart.
+fn as_dwords(v: V, access: Access) -> Option<V> {
+    let ty = if v.is_load() { v.ty() } else { v.arg(0).ty() };
+    let dwords = I32.times(ty.dwords());
+    let applies = !is_typed(v) && ty.size() == dwords.size() && (ty.bits == 8 || ty.bits == 16 && !v.env().has16);
+    applies.then(|| if v.is_load() { v.reloaded(dwords, 0, access).cast(ty) } else { v.with_arg(0, v.arg(0).cast(dwords)) })
 }
 
 /// The scalar unit reads whole dwords, which is safe where they are aligned.

@@ -92,7 +92,7 @@ impl<'d> Selector<'d> {
         let is_signed = usize::from(matches!(v.op(), N::SMin | N::SMax));
         let median =
             if v.ty() == I16 { [op::V_MED3_U16, op::V_MED3_I16] } else { [op::V_MED3_U32, op::V_MED3_I32] }[is_signed];
-        if let Some(args) = as_median(v).filter(|_| v.divergent() && self.env.has_op(median)) {
+        if let Some(args) = as_median(v).filter(|_| self.env.has_op(median)) {
             return Some(self.plain(median, &args));
         }
         let ops = match v.op() {
@@ -138,7 +138,7 @@ impl<'d> Selector<'d> {
             .iter()
             .any(|&(op, inner)| self.env.has_op(op) && with(inner, &|x| x.single() && v.divergent()).is_some());
         for (multiply, op) in [(N::MulU24, op::V_MAD_U32_U24), (N::MulI24, op::V_MAD_I32_I24)] {
-            if let Some(found) = with(multiply, &|_| true).filter(|_| !adds_three) {
+            if let Some(found) = with(multiply, &|_| true).filter(|_| !adds_three || multiply == N::MulU24 && with(N::Shl, &|x| x.single()).is_none()) {
                 return Some(three(op, found));
             }
         }

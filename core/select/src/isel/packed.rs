@@ -35,6 +35,19 @@ fn packed_operation(op: N, ty: Ty) -> Option<Op> {
     })
 }
 
+/// The lanes of a tuple, with the two halves of a 64-bit value as one part.
+fn tuple_parts(v: V) -> Vec<(Operand, Sub)> {
+    let mut parts = Vec::with_capacity(v.arity());
+    for (lanes, at) in v.args().chunks(2).zip((0..).step_by(2)) {
+        let whole = lanes[0].as1(N::Extract(0)).filter(|&whole| lanes.get(1).and_then(|high| high.as1(N::Extract(1))) == Some(whole));
+        match whole.filter(|whole| whole.uncast().ty().bits == 64 && whole.uncast().divergent() == v.divergent()) {
+            Some(whole) => parts.push((whole.into(), Sub::dwords(at, 2))),
+            None => parts.extend(lanes.iter().zip(at..).map(|(&lane, at)| (lane.into(), Sub::dword(at)))),
+        }
+    }
+    parts
+}
+
 impl<'d> Selector<'d> {
     pub(super) fn packed(&self, v: V<'d>) -> Option<Operand> {
         let op = packed_operation(v.op(), v.ty()).filter(|_| v.ty().is_vector())?;
@@ -55,9 +68,7 @@ impl<'d> Selector<'d> {
         let (x, class) = (v.arg(0), self.env.class(v.ty(), v.divergent()));
         Some(match v.op() {
             N::Build if v.ty().bits == 16 => self.pack(v),
-            N::Build => {
-                self.sequence(class, v.args().into_iter().zip(0..).map(|(lane, at)| (lane.into(), Sub::dword(at))))
-            }
+            N::Build => self.sequence(class, tuple_parts(v)),
             N::Extract(at) if v.ty().bits == 32 => self.part(x, Sub::dword(at.into()), class),
             N::Extract(_) => return None,
             _ => {

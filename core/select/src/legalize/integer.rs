@@ -132,7 +132,7 @@ fn select(v: V) -> Option<V> {
             let wide = if v.env().has16 { I16 } else { I32 };
             Some(condition.select(a.any(wide), b.any(wide)).any(I1))
         }
-        F16 | BF16 if !v.env().true16 || !v.divergent() => Some(condition.select(a.bits(), b.bits()).cast(ty)),
+        F16 | BF16 if !v.env().true16 => Some(condition.select(a.bits(), b.bits()).cast(ty)),
         I64 | F64 => Some(v.dag.build_with(2, |at| condition.select(a.dword(at), b.dword(at))).cast(ty)),
         _ => None,
     }

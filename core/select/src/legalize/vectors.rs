@@ -18,7 +18,7 @@ fn works_on_pairs(v: V) -> bool {
         (Bswap, I16) => env.has16,
         (FAdd | FSub | FMul | Fma | Canonicalize | Clamp | MinNum | MaxNum | MinIeee | MaxIeee, F16) => env.packed,
         (MinimumNum | MaximumNum, F16) => env.packed,
-        (Minimum | Maximum, F16) => env.generation >= 12,
+        (Minimum | Maximum, F16) => env.packed,
         _ => false,
     }
 }

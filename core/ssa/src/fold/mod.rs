@@ -116,7 +116,7 @@ fn offer(g: &mut Graph, mov: InstId, user: InstId, index: usize, value: Operand,
     };
     let opcode = g[user].opcode;
     match opcode {
-        _ if g[user].encoding == Encoding::Sdwa => false,
+        _ if g[user].encoding == Encoding::Sdwa || !g.is_aligned(&value) => false,
         Opcode::RegSequence => {
             if let Some(tuple) = g[user].result().filter(|_| is_direct) {
                 let part = g[user].uses[index + 1].as_sub();

@@ -157,7 +157,10 @@ impl<'d> Builder<'_, '_, 'd> {
         if x.ty() != I32 && x.ty() != I64 {
             return Err(format!("a wave reduction of {} is not supported", x.ty()));
         }
-        let reduce = inst!(Opcode::Early(Early::WaveReduce(op)), [out(0)], arg(0));
+        if x.is_undef() {
+    return Ok(x);
+}
+let reduce = inst!(Opcode::Early(Early::WaveReduce(op)), [out(0)], arg(0));
         Ok(self.dag.machine(reduce, self.env.class(x.ty(), false), x.ty(), &[x], Some(false)))
     }
 }

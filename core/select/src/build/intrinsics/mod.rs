@@ -229,7 +229,7 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             "uadd" => (a.plus(b), a.plus(b).cmp(Cc::ULT, a)),
             "usub" => (a.minus(b), a.minus(b).cmp(Cc::UGT, a)),
-            "sadd" | "ssub" if matches!(ty, I16 | I32) && self.env.generation >= 9 => {
+            "sadd" | "ssub" if matches!(ty.element(), I16 | I32) && self.env.generation >= 9 => {
                 let (plain, saturating) = if name == "sadd" { (N::Add, N::SAddSat) } else { (N::Sub, N::SSubSat) };
                 (a.bin(plain, b), a.bin(plain, b).cmp(Cc::NE, a.bin(saturating, b)))
             }
