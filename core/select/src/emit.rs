@@ -106,10 +106,10 @@ impl Emitter<'_> {
             return Ok(());
         }
         for index in 0..inst.uses.len() {
-    // A shuffle's old value comes first in llc's operand list.
-    let index = if inst.encoding == wavelens_isa::Encoding::Dpp { inst.uses.len() - 1 - index } else { index };
-    self.fit(&mut inst, index);
-}
+            // A shuffle's old value comes first in llc's operand list.
+            let index = if inst.encoding == wavelens_isa::Encoding::Dpp { inst.uses.len() - 1 - index } else { index };
+            self.fit(&mut inst, index);
+        }
         for index in 0..inst.implicit.len() {
             if inst.is(OpClass::EXPORT) {
                 inst.implicit[index] = self.copied(inst.implicit[index], Class::V32);

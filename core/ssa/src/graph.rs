@@ -157,18 +157,24 @@ impl<'f> Graph<'f> {
     }
 
     /// Whether the part of a tuple that an operand names starts where a tuple of its size may.
-pub fn is_aligned(&self, operand: &Operand) -> bool {
-    let sub = operand.sub();
-    let step = match sub.count {
-        ..=2 => 1,
-        _ if self.is_vector(operand) => if self.target.needs_aligned_vgprs() { 4 } else { 2 },
-        3 | 4 => 4,
-        _ => 8,
-    };
-    sub.first.is_multiple_of(step)
-}
+    pub fn is_aligned(&self, operand: &Operand) -> bool {
+        let sub = operand.sub();
+        let step = match sub.count {
+            ..=2 => 1,
+            _ if self.is_vector(operand) => {
+                if self.target.needs_aligned_vgprs() {
+                    4
+                } else {
+                    2
+                }
+            }
+            3 | 4 => 4,
+            _ => 8,
+        };
+        sub.first.is_multiple_of(step)
+    }
 
-pub fn is_scalar(&self, operand: &Operand) -> bool {
+    pub fn is_scalar(&self, operand: &Operand) -> bool {
         self.operand_class(operand).is_some_and(Class::is_scalar)
     }
 

@@ -50,7 +50,9 @@ fn read_first_sources(g: &mut Graph, id: InstId) -> bool {
         let operand = g[id].uses[index];
         let Some(halves) = g.operand_class(&operand).map(|class| class.halves) else { continue };
         let fits = |source: &Operand| {
-            g.is_aligned(source) && g.operand_class(source).is_some_and(|class| class.bank == g[result].class.bank && class.halves == halves)
+            g.is_aligned(source)
+                && g.operand_class(source)
+                    .is_some_and(|class| class.bank == g[result].class.bank && class.halves == halves)
         };
         if let Some(source) =
             std::iter::successors(previous_source(g, operand), |&source| previous_source(g, source)).take(16).find(fits)

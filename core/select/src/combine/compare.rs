@@ -14,11 +14,11 @@ fn class<'d>(x: V<'d>, mask: u64) -> V<'d> {
 pub fn simplify(v: V) -> Option<V> {
     match v.op() {
         N::Ballot if is_late(v) => {
-    let low_bit = |x: V<'_>| (Cc::NE, v.dag.at(x.id).any(I32).and(1), v.dag.i32(0));
-    let (cc, a, b) = v.arg(0).as_cmp().or_else(|| v.arg(0).as1(N::Trunc).map(low_bit))?;
-    (a.ty() != I1 && a.ty() != BF16).then(|| v.dag.get(N::CmpMask(cc), v.ty(), &[a, b]))
-}
-N::Cmp(cc) if v.ty() == I1 && v.arg(0).ty().is_word() => of_integers(cc, v.arg(0), v.arg(1)),
+            let low_bit = |x: V<'_>| (Cc::NE, v.dag.at(x.id).any(I32).and(1), v.dag.i32(0));
+            let (cc, a, b) = v.arg(0).as_cmp().or_else(|| v.arg(0).as1(N::Trunc).map(low_bit))?;
+            (a.ty() != I1 && a.ty() != BF16).then(|| v.dag.get(N::CmpMask(cc), v.ty(), &[a, b]))
+        }
+        N::Cmp(cc) if v.ty() == I1 && v.arg(0).ty().is_word() => of_integers(cc, v.arg(0), v.arg(1)),
         N::Cmp(cc) if v.ty() == I1 && !v.arg(0).ty().is_int() => of_floats(cc, v.arg(0), v.arg(1)),
         N::Class if v.ty() == I1 => v
             .arg(1)

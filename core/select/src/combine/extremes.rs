@@ -54,8 +54,9 @@ fn of_three(v: V) -> Option<V> {
         N::MinNum | N::MinIeee | N::MinimumNum => Three::FMin,
         _ => Three::FMax,
     };
-    let at =
-        (0..2).find(|&at| v.arg(at).op() == v.op() && v.arg(at).single()).filter(|_| has_three_way(v) && (v.ty().bits == 32 || is_late(v) || !v.ty().is_int()))?;
+    let at = (0..2)
+        .find(|&at| v.arg(at).op() == v.op() && v.arg(at).single())
+        .filter(|_| has_three_way(v) && (v.ty().bits == 32 || is_late(v) || !v.ty().is_int()))?;
     let (inner, other) = (v.arg(at), v.arg(1 - at));
     let args = if at == 0 { [inner.arg(0), inner.arg(1), other] } else { [other, inner.arg(0), inner.arg(1)] };
     Some(v.dag.get(N::Three(three), v.ty(), &args))

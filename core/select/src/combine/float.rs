@@ -17,7 +17,7 @@ pub fn simplify(v: V) -> Option<V> {
             _ if k.is_nan() => x.like(v.ty().quiet_nan()),
             _ if x.is_canonical(0) => x,
             _ if v.env().flushes(v.ty()) => x.like_float(0f64.copysign(k)),
-_ => return None,
+            _ => return None,
         }),
         N::Canonicalize => x.is_canonical(0).then_some(x),
         N::FpExt if x.op() == N::FpRound && x.has(Flags::EXACT) => Some(x.arg(0).to(N::FpExt, v.ty())),

@@ -171,8 +171,13 @@ fn xor(v: V) -> Option<V> {
         {
             Some(other.not().and(y))
         }
-        N::And if x.single() && let Some((other, _)) = x.either().into_iter().find(|&(_, not)| not.as_not() == Some(y)) => Some(other.or(y)),
-N::And if x.single() && !v.divergent() && ty.bits >= 32 => x.either().into_iter().find_map(|(both, mask)| {
+        N::And
+            if x.single()
+                && let Some((other, _)) = x.either().into_iter().find(|&(_, not)| not.as_not() == Some(y)) =>
+        {
+            Some(other.or(y))
+        }
+        N::And if x.single() && !v.divergent() && ty.bits >= 32 => x.either().into_iter().find_map(|(both, mask)| {
             both.as2(N::Xor).filter(|_| both.single() && !mask.is_const() && !both.arg(1).is_ones())?;
             both.either().into_iter().find(|&(_, same)| same == y).map(|(set, _)| set.and(mask).or(y.and(mask.not())))
         }),

@@ -8,9 +8,9 @@ use super::*;
 pub fn simplify(v: V) -> Option<V> {
     let access = v.access();
     if let Some(in_dwords) = as_dwords(v, access) {
-    return Some(in_dwords);
-}
-if v.is_load() {
+        return Some(in_dwords);
+    }
+    if v.is_load() {
         return widened_scalar_load(v, access);
     }
     let (value, bits) = (v.arg(0), 8 * access.bytes);
@@ -36,7 +36,9 @@ fn as_dwords(v: V, access: Access) -> Option<V> {
     let ty = if v.is_load() { v.ty() } else { v.arg(0).ty() };
     let dwords = I32.times(ty.dwords());
     let applies = !is_typed(v) && ty.size() == dwords.size() && (ty.bits == 8 || ty.bits == 16 && !v.env().has16);
-    applies.then(|| if v.is_load() { v.reloaded(dwords, 0, access).cast(ty) } else { v.with_arg(0, v.arg(0).cast(dwords)) })
+    applies.then(|| {
+        if v.is_load() { v.reloaded(dwords, 0, access).cast(ty) } else { v.with_arg(0, v.arg(0).cast(dwords)) }
+    })
 }
 
 /// The scalar unit reads whole dwords, which is safe where they are aligned.
@@ -145,5 +147,6 @@ pub fn signed_buffer_load(load: V, bits: u32) -> Option<V> {
     };
     template.known_zero = 0;
     let signed = N::Buffer(load.dag.add_template(template));
-(load.ty() == I32 && !load.is_root()).then(|| load.in_place(|| load.dag.add(signed, I32, &load.args(), load.effect(), Some(load.divergent()))))
+    (load.ty() == I32 && !load.is_root())
+        .then(|| load.in_place(|| load.dag.add(signed, I32, &load.args(), load.effect(), Some(load.divergent()))))
 }

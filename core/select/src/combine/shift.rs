@@ -85,10 +85,12 @@ fn by_constant(v: V, by: u32) -> Option<V> {
         (N::Shl, N::Add | N::Or, _) if x.arg(1).is_const() && (x.single() || is_offset_of_address(v)) => {
             x.arg(0).shl(by).bin_flagged(x.op(), x.arg(1).shl(by), x.flags() & Flags::DISJOINT)
         }
-        (_, N::And | N::Or | N::Xor, _) if x.single() && x.arg(1).is_const() && x.as_not().is_none() && merges_with_shift(v, x.arg(0)) => {
-    x.arg(0).bin(op, v.arg(1)).bin(x.op(), x.arg(1).bin(op, v.arg(1)))
-}
-(N::Shl, N::Mul, _) if x.arg(1).is_const() && x.single() => x.arg(0).times(x.arg(1).shl(by)),
+        (_, N::And | N::Or | N::Xor, _)
+            if x.single() && x.arg(1).is_const() && x.as_not().is_none() && merges_with_shift(v, x.arg(0)) =>
+        {
+            x.arg(0).bin(op, v.arg(1)).bin(x.op(), x.arg(1).bin(op, v.arg(1)))
+        }
+        (N::Shl, N::Mul, _) if x.arg(1).is_const() && x.single() => x.arg(0).times(x.arg(1).shl(by)),
         (N::Shl, N::Sext, _)
             if x.single()
                 && let Some((base, c)) =
@@ -135,7 +137,8 @@ fn by_constant(v: V, by: u32) -> Option<V> {
 
 /// Whether a shift gains by moving in front of the logic on `source`.
 fn merges_with_shift(shift: V, source: V) -> bool {
-    source.op().is_shift() && source.arg(1).is_const() || matches!(source.op(), N::Input(_) | N::Select) && !shift.single()
+    source.op().is_shift() && source.arg(1).is_const()
+        || matches!(source.op(), N::Input(_) | N::Select) && !shift.single()
 }
 
 /// The constant of a shifted sum can then join an access's offset.

@@ -68,12 +68,16 @@ pub fn simplify(v: V) -> Option<V> {
         _ => match (v.arg(1).float_k(), v.arg(1)) {
             (Some(k), _) => Some(if k.is_sign_negative() { x.fabs().fneg() } else { x.fabs() }),
             _ if matches!(x.op(), N::FAbs | N::FNeg | N::CopySign) => Some(v.with_arg(0, x.arg(0))),
-            (_, sign) if let Some(k) = x.k().filter(|_| is_typed(v) && v.ty().bits <= 32 && sign.ty().bits >= v.ty().bits && !v.divergent()) => {
-    let top = if sign.ty() == F64 { sign.dword(1) } else { sign.bits() };
-    let moved = top.srl(top.ty().width() - v.ty().width()).any(v.ty().as_int());
-    Some(moved.and(v.ty().sign_bit()).or(k & !v.ty().sign_bit()).cast(v.ty()))
-}
-(_, sign) => match sign.op() {
+            (_, sign)
+                if let Some(k) = x.k().filter(|_| {
+                    is_typed(v) && v.ty().bits <= 32 && sign.ty().bits >= v.ty().bits && !v.divergent()
+                }) =>
+            {
+                let top = if sign.ty() == F64 { sign.dword(1) } else { sign.bits() };
+                let moved = top.srl(top.ty().width() - v.ty().width()).any(v.ty().as_int());
+                Some(moved.and(v.ty().sign_bit()).or(k & !v.ty().sign_bit()).cast(v.ty()))
+            }
+            (_, sign) => match sign.op() {
                 N::FAbs => Some(x.fabs()),
                 N::CopySign => Some(v.with_arg(1, sign.arg(1))),
                 N::FpExt | N::FpRound if !v.ty().is_vector() && (v.env().has16 || sign.arg(0).ty().bits > 16) => {

@@ -73,18 +73,24 @@ impl<'d> V<'d> {
             N::Const(bits) => Known::constant(bits),
             _ if depth >= MAX_DEPTH => Known::default(),
             op => {
-    let (index, bit) = (self.id as usize, 1 << depth);
-    let remembered = self.dag.known.borrow().get(index).filter(|memo| memo.depths & bit != 0).map(|memo| memo.known[depth as usize]);
-    remembered.unwrap_or_else(|| {
-        let known = self.derive_known(op, ty, depth + 1);
-        let mut memos = self.dag.known.borrow_mut();
-        if memos.len() <= index {
-            memos.resize(self.dag.len() as usize, Memo::default());
-        }
-        (memos[index].depths, memos[index].known[depth as usize]) = (memos[index].depths | bit, known);
-        known
-    })
-}
+                let (index, bit) = (self.id as usize, 1 << depth);
+                let remembered = self
+                    .dag
+                    .known
+                    .borrow()
+                    .get(index)
+                    .filter(|memo| memo.depths & bit != 0)
+                    .map(|memo| memo.known[depth as usize]);
+                remembered.unwrap_or_else(|| {
+                    let known = self.derive_known(op, ty, depth + 1);
+                    let mut memos = self.dag.known.borrow_mut();
+                    if memos.len() <= index {
+                        memos.resize(self.dag.len() as usize, Memo::default());
+                    }
+                    (memos[index].depths, memos[index].known[depth as usize]) = (memos[index].depths | bit, known);
+                    known
+                })
+            }
         };
         Known { zero: known.zero | !ty.mask(), one: known.one & ty.mask() }
     }

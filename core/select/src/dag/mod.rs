@@ -67,7 +67,7 @@ pub struct Dag<'e> {
     pub flags: Cell<Flags>,
     pub tables: RefCell<Tables>,
     nodes: RefCell<Vec<Node>>,
-known: RefCell<Vec<known::Memo>>,
+    known: RefCell<Vec<known::Memo>>,
     /// By structural hash. Entries are checked when found, so stale ones need no removal.
     shared: RefCell<FxHashMap<u64, Id>>,
     /// Nodes whose arguments or users changed since this was last drained.
@@ -102,7 +102,7 @@ impl<'d> Dag<'d> {
             place: Cell::default(),
             flags: Cell::default(),
             tables: RefCell::default(),
-known: RefCell::default(),
+            known: RefCell::default(),
             nodes: RefCell::new(Vec::with_capacity(expected_nodes)),
             shared: RefCell::new(FxHashMap::with_capacity_and_hasher(expected_nodes, Default::default())),
             touched: RefCell::default(),
@@ -235,7 +235,7 @@ known: RefCell::default(),
         nodes[new as usize].uses += count;
         nodes[new as usize].users.push(user);
         self.touched.borrow_mut().push(user);
-self.known.borrow_mut().get_mut(user as usize).into_iter().for_each(|memo| memo.depths = 0);
+        self.known.borrow_mut().get_mut(user as usize).into_iter().for_each(|memo| memo.depths = 0);
         if nodes[old as usize].divergent != nodes[new as usize].divergent {
             let mut stale = vec![user];
             while let Some(id) = stale.pop() {
@@ -384,10 +384,10 @@ impl<'d> V<'d> {
     }
 
     pub fn args(self) -> Values<'d> {
-    let mut args = Values::new();
-    self.read(|node| node.args.iter().for_each(|&id| args.push(self.dag.at(id))));
-    args
-}
+        let mut args = Values::new();
+        self.read(|node| node.args.iter().for_each(|&id| args.push(self.dag.at(id))));
+        args
+    }
 
     pub fn users(self) -> Values<'d> {
         let nodes = self.dag.nodes.borrow();

@@ -138,7 +138,9 @@ impl<'d> Selector<'d> {
             .iter()
             .any(|&(op, inner)| self.env.has_op(op) && with(inner, &|x| x.single() && v.divergent()).is_some());
         for (multiply, op) in [(N::MulU24, op::V_MAD_U32_U24), (N::MulI24, op::V_MAD_I32_I24)] {
-            if let Some(found) = with(multiply, &|_| true).filter(|_| !adds_three || multiply == N::MulU24 && with(N::Shl, &|x| x.single()).is_none()) {
+            if let Some(found) = with(multiply, &|_| true)
+                .filter(|_| !adds_three || multiply == N::MulU24 && with(N::Shl, &|x| x.single()).is_none())
+            {
                 return Some(three(op, found));
             }
         }

@@ -122,11 +122,11 @@ impl<'d> Selector<'d> {
     fn finish_access(&self, mut inst: Inst, class: Option<Class>) -> Operand {
         let result = class.map(|class| self.temp(class));
         inst.defs.extend(result);
-// A load that crosses a page may be replayed after part of its result has arrived.
-let may_be_replayed = self.env.target.may_replay() && inst.format() == Format::Smem;
-if may_be_replayed && inst.memory[0].size > inst.memory[0].align.max(4) {
-    inst.defs[0].flags |= OperandFlags::EARLY_CLOBBER;
-}
+        // A load that crosses a page may be replayed after part of its result has arrived.
+        let may_be_replayed = self.env.target.may_replay() && inst.format() == Format::Smem;
+        if may_be_replayed && inst.memory[0].size > inst.memory[0].align.max(4) {
+            inst.defs[0].flags |= OperandFlags::EARLY_CLOBBER;
+        }
         let is_global_share = inst.memory.first().is_some_and(|memory| memory.space == space::REGION);
         let mut unit = Unit::default();
         if inst.format() == Format::Ds && (self.env.generation < 9 || is_global_share) {

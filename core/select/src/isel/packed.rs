@@ -39,7 +39,9 @@ fn packed_operation(op: N, ty: Ty) -> Option<Op> {
 fn tuple_parts(v: V) -> Vec<(Operand, Sub)> {
     let mut parts = Vec::with_capacity(v.arity());
     for (lanes, at) in v.args().chunks(2).zip((0..).step_by(2)) {
-        let whole = lanes[0].as1(N::Extract(0)).filter(|&whole| lanes.get(1).and_then(|high| high.as1(N::Extract(1))) == Some(whole));
+        let whole = lanes[0]
+            .as1(N::Extract(0))
+            .filter(|&whole| lanes.get(1).and_then(|high| high.as1(N::Extract(1))) == Some(whole));
         match whole.filter(|whole| whole.uncast().ty().bits == 64 && whole.uncast().divergent() == v.divergent()) {
             Some(whole) => parts.push((whole.into(), Sub::dwords(at, 2))),
             None => parts.extend(lanes.iter().zip(at..).map(|(&lane, at)| (lane.into(), Sub::dword(at)))),

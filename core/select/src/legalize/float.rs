@@ -41,8 +41,8 @@ pub fn lower(v: V) -> Option<V> {
             let number = x.bin(if op == N::Minimum { N::MinIeee } else { N::MaxIeee }, y);
             let is_number = v.has(Flags::NNAN) || x.never_nan(0) && y.never_nan(0);
             let nan = v.dag.int(ty.element(), ty.quiet_nan());
-let lane = |at| x.lane(at).cmp(Cc::UNORDERED, y.lane(at)).select(nan, number.lane(at));
-if is_number { number } else { v.dag.build_with(ty.count(), lane) }
+            let lane = |at| x.lane(at).cmp(Cc::UNORDERED, y.lane(at)).select(nan, number.lane(at));
+            if is_number { number } else { v.dag.build_with(ty.count(), lane) }
         }
         N::Ldexp if ty == F16 && y.ty() != I16 => scaled(x, y.sext(I32).smax(-32768i64 as u64).smin(32767).any(I16)),
         N::Ldexp if ty != F16 && y.ty() != I32 => {

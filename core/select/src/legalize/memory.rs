@@ -21,8 +21,11 @@ pub fn with_legal_type(v: V) -> Option<V> {
     }
     let byte_ty = if env.has16 && ty.bits <= 16 && !ty.is_vector() && (ty != I1 || v.is_load()) { I16 } else { I32 };
     if !v.is_load() {
-        let value =
-            if ty.is_vector() || ty.bits % 8 == 0 { v.arg(0) } else { v.arg(0).zext(if ty == I1 { I32 } else { Ty::int(8 * access.bytes) }) };
+        let value = if ty.is_vector() || ty.bits % 8 == 0 {
+            v.arg(0)
+        } else {
+            v.arg(0).zext(if ty == I1 { I32 } else { Ty::int(8 * access.bytes) })
+        };
         let dwords = dwords::of(value);
         let store = |(at, size): (u32, u32)| {
             let data = v.dag.build(&dwords[at as usize / 4..][..size.div_ceil(4) as usize]);

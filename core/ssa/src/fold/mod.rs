@@ -251,10 +251,10 @@ fn try_source(g: &mut Graph, user: InstId, index: usize, value: Operand) -> bool
         return constants::into_packed(g, user, index, bits, slot.ty);
     }
     // Whether a constant there is a half or a float depends on more than the opcode.
-if inst.is(OpClass::MIX) && value.reg().is_none() && value.imm() != Some(0) {
-    return false;
-}
-let value = value.imm().map_or(value, |bits| slot.ty.wrap(bits).into());
+    if inst.is(OpClass::MIX) && value.reg().is_none() && value.imm() != Some(0) {
+        return false;
+    }
+    let value = value.imm().map_or(value, |bits| slot.ty.wrap(bits).into());
     let is_misfit = g.operand_class(&value).is_some_and(|class| {
         let old = g.operand_class(&inst.uses[index]).unwrap_or(class);
         class.is_vector() && old.is_vector() && class.halves != old.halves

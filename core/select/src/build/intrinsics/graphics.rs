@@ -42,19 +42,23 @@ impl<'d> Builder<'_, '_, 'd> {
                 let load = inst!(op::LDS_PARAM_LOAD, [out(0)], attribute(call, 0)?);
                 self.with_m0(self.without_source_wait(load), Class::V32, call.ty, &[call.arg(2)?], Effect::None)
             }
-            "lds.direct.load" => {
-                self.with_m0(self.without_source_wait(inst!(op::LDS_DIRECT_LOAD, [out(0)])), Class::V32, call.ty, call.first(1)?, Effect::Reads)
-            }
+            "lds.direct.load" => self.with_m0(
+                self.without_source_wait(inst!(op::LDS_DIRECT_LOAD, [out(0)])),
+                Class::V32,
+                call.ty,
+                call.first(1)?,
+                Effect::Reads,
+            ),
             name if name.starts_with("interp.") => return self.interpolate(call),
             _ => return Ok(None),
         })
     }
 
     fn without_source_wait(&self, load: Inst) -> Inst {
-    load.modified(|modifiers| modifiers.wait_vm_vsrc = u8::from(self.env.generation >= 12))
-}
+        load.modified(|modifiers| modifiers.wait_vm_vsrc = u8::from(self.env.generation >= 12))
+    }
 
-/// Runs `inst` with the last argument in M0.
+    /// Runs `inst` with the last argument in M0.
     pub(super) fn with_m0(&self, inst: Inst, class: Class, ty: Ty, args: &[V<'d>], effect: Effect) -> V<'d> {
         let outputs = &[class][..usize::from(ty != VOID)];
         self.emit(Template::new([set_m0(arg(args.len() - 1)), inst], outputs), ty, args, effect)

@@ -88,7 +88,12 @@ impl<'d> Builder<'_, '_, 'd> {
             "ds.bpermute" => dag.add(N::Permute(op::DS_BPERMUTE_B32), ty, call.first(2)?, Effect::Anywhere, Some(true)),
             "mbcnt.lo" | "mbcnt.hi" => self.count_lanes(call)?,
             "ballot" => self.ballot(x).zext(ty),
-            "inverse.ballot" => self.pure(inst!(Opcode::Early(Early::InverseBallot), [out(0)], arg(0)), mask, I1, &[x.zext(self.env.mask_ty())]),
+            "inverse.ballot" => self.pure(
+                inst!(Opcode::Early(Early::InverseBallot), [out(0)], arg(0)),
+                mask,
+                I1,
+                &[x.zext(self.env.mask_ty())],
+            ),
             "icmp" | "fcmp" => self.compare_lanes(call)?,
             "s.bitreplicate" => x.to(N::Salu(op::S_BITREPLICATE_B64_B32), ty),
             "s.quadmask" => x.un(by_width(op::S_QUADMASK_B32, op::S_QUADMASK_B64)),
@@ -158,9 +163,9 @@ impl<'d> Builder<'_, '_, 'd> {
             return Err(format!("a wave reduction of {} is not supported", x.ty()));
         }
         if x.is_undef() {
-    return Ok(x);
-}
-let reduce = inst!(Opcode::Early(Early::WaveReduce(op)), [out(0)], arg(0));
+            return Ok(x);
+        }
+        let reduce = inst!(Opcode::Early(Early::WaveReduce(op)), [out(0)], arg(0));
         Ok(self.dag.machine(reduce, self.env.class(x.ty(), false), x.ty(), &[x], Some(false)))
     }
 }
