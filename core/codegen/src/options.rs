@@ -36,6 +36,8 @@ pub struct Options {
     pub global_isel: bool,
     pub new_reg_bank_select: bool,
     pub vopd: bool,
+    /// Insert `s_delay_alu`.
+    pub delay_alu: bool,
     /// Check the machine code after each pass.
     pub verify: bool,
     pub compat: Compat,
@@ -48,6 +50,7 @@ impl Default for Options {
             global_isel: false,
             new_reg_bank_select: false,
             vopd: true,
+            delay_alu: true,
             verify: false,
             compat: Compat::empty(),
         }

@@ -111,7 +111,12 @@ impl Compiler<'_> {
         if runner.optimises {
             branches::drop_needless_skips(f, &mut function);
         }
-        runner.run_late(&mut late, &hazard::Pass::ALL[2..], &mut function, &target);
+        runner.run_late(
+            &mut late,
+            &hazard::Pass::ALL[2..if options.delay_alu { 5 } else { 4 }],
+            &mut function,
+            &target,
+        );
         while branches::relax(f, &mut function).map_err(|message| runner.error(message, Default::default()))? {
             runner.run_late(&mut late, &hazard::Pass::ALL[2..4], &mut function, &target);
         }

@@ -87,6 +87,7 @@ impl Flags {
             "global-isel" => options.global_isel = switch(name, value)?,
             "new-reg-bank-select" => options.new_reg_bank_select = switch(name, value)?,
             "amdgpu-enable-vopd" => options.vopd = switch(name, value)?,
+            "amdgpu-enable-delay-alu" => options.delay_alu = switch(name, value)?,
             "verify-machineinstrs" => options.verify = switch(name, value)?,
             "print-after-all" => self.print_after_all = switch(name, value)?,
             "explain" => self.explain = switch(name, value)?,

@@ -7,7 +7,8 @@ use wavelens_explorer::{Flags, ir, source};
 const FLAGS: &str = "\
 Flags, with one dash or two:
   -mtriple=TRIPLE  -march=amdgcn  -mcpu=CPU  -mattr=FEATURES  -O0 to -O3  -o OUT
-  -global-isel  -new-reg-bank-select  -amdgpu-enable-vopd=0  -verify-machineinstrs
+  -global-isel  -new-reg-bank-select  -amdgpu-enable-vopd=0  -amdgpu-enable-delay-alu=0
+  -verify-machineinstrs
   -print-after-all   print each function after each pass, to standard error
   --explain          add the reason for each wait, nop and priority change as a comment
   --compat=NAME,...  switch on single behaviours of other LLVM releases

@@ -1,6 +1,6 @@
 //! What tells a runtime how to launch a kernel: HSA's descriptor, and the older header that Mesa reads.
 
-use wavelens_isa::Feature;
+use wavelens_isa::{Feature, Target};
 use wavelens_mir::Input;
 
 use super::Entry;
@@ -67,29 +67,98 @@ pub fn write(out: &mut String, Entry { code, used, symbol, .. }: &Entry, argumen
     directive!(out, ".end_amdhsa_kernel\n\t.text");
 }
 
+/// The fields of the two resource registers: name, first bit and width.
+const RESOURCE_FIELDS: [(&str, u32, u32); 22] = [
+    ("granulated_workitem_vgpr_count", 0, 6),
+    ("granulated_wavefront_sgpr_count", 6, 4),
+    ("priority", 10, 2),
+    ("float_mode", 12, 8),
+    ("priv", 20, 1),
+    ("enable_dx10_clamp", 21, 1),
+    ("debug_mode", 22, 1),
+    ("enable_ieee_mode", 23, 1),
+    ("enable_wgp_mode", 29, 1),
+    ("enable_mem_ordered", 30, 1),
+    ("enable_fwd_progress", 31, 1),
+    ("enable_sgpr_private_segment_wave_byte_offset", 32, 1),
+    ("user_sgpr_count", 33, 5),
+    ("enable_trap_handler", 38, 1),
+    ("enable_sgpr_workgroup_id_x", 39, 1),
+    ("enable_sgpr_workgroup_id_y", 40, 1),
+    ("enable_sgpr_workgroup_id_z", 41, 1),
+    ("enable_sgpr_workgroup_info", 42, 1),
+    ("enable_vgpr_workitem_id", 43, 2),
+    ("enable_exception_msb", 45, 2),
+    ("granulated_lds_size", 47, 9),
+    ("enable_exception", 56, 7),
+];
+
+/// The three numbers in a name such as `gfx90a`.
+fn machine_version(target: &Target) -> [u32; 3] {
+    let mut digits = target
+        .name()
+        .bytes()
+        .rev()
+        .map(|digit| char::from(digit).to_digit(16).filter(|_| !target.processor.is_generic()));
+    let (stepping, minor) = (digits.next().flatten(), digits.next().flatten());
+    [target.major().into(), minor.unwrap_or(0), stepping.unwrap_or(0)]
+}
+
 impl Compiler<'_> {
     pub(super) fn write_kernel_code(&self, out: &mut String, entry: &Entry) {
         let Entry { code, used, .. } = entry;
         let (target, launch) = (&code.target, &code.launch);
         let words = u64::from(launch.second_resource_word(target, used)) << 32
             | u64::from(launch.first_resource_word(target, used));
-        directive!(out, ".amd_kernel_code_t\n\t\tcompute_pgm_resource_registers = {words}");
+        let [major, minor, stepping] = machine_version(target);
+        let header = [
+            ("amd_code_version_major", 1),
+            ("amd_code_version_minor", 2),
+            ("amd_machine_kind", 1),
+            ("amd_machine_version_major", major),
+            ("amd_machine_version_minor", minor),
+            ("amd_machine_version_stepping", stepping),
+            ("kernel_code_entry_byte_offset", 256),
+            ("kernel_code_prefetch_byte_size", 0),
+        ];
+        let resources =
+            RESOURCE_FIELDS.map(|(name, first, width)| (name, (words >> first) as u32 & ((1 << width) - 1)));
+        directive!(out, ".amd_kernel_code_t");
+        header.into_iter().chain(resources).for_each(|(name, value)| directive!(out, "\t{name} = {value}"));
         USER_INPUTS
             .into_iter()
             .for_each(|(name, input)| directive!(out, "\tenable_sgpr_{name} = {}", launch.has(input)));
         let fields = [
+            ("enable_sgpr_private_segment_size", 0),
+            ("enable_sgpr_grid_workgroup_count_x", 0),
+            ("enable_sgpr_grid_workgroup_count_y", 0),
+            ("enable_sgpr_grid_workgroup_count_z", 0),
+            ("enable_wavefront_size32", (!target.is_wave64()).into()),
+            ("enable_ordered_append_gds", 0),
             ("private_element_size", 1),
             ("is_ptr64", 1),
-            ("is_dynamic_callstack", used.has_dynamic_stack.into()),
+            ("is_dynamic_callstack", (used.has_dynamic_stack || used.has_recursion).into()),
+            ("is_debug_enabled", 0),
             ("is_xnack_enabled", target.may_replay().into()),
             ("workitem_private_segment_byte_size", used.scratch_bytes),
             ("workgroup_group_segment_byte_size", used.lds_bytes),
+            ("gds_segment_byte_size", 0),
             ("kernarg_segment_byte_size", self.argument_bytes(entry)),
+            ("workgroup_fbarrier_count", 0),
             ("wavefront_sgpr_count", used.sgprs),
             ("workitem_vgpr_count", used.vgprs),
+            ("reserved_vgpr_first", 0),
+            ("reserved_vgpr_count", 0),
+            ("reserved_sgpr_first", 0),
+            ("reserved_sgpr_count", 0),
+            ("debug_wavefront_private_segment_offset_sgpr", 0),
+            ("debug_private_segment_buffer_sgpr", 0),
             ("kernarg_segment_alignment", launch.arguments.align.max(16).ilog2()),
+            ("group_segment_alignment", 4),
+            ("private_segment_alignment", 4),
+            ("wavefront_size", target.wave_size().ilog2()),
         ];
         fields.into_iter().for_each(|(name, value)| directive!(out, "\t{name} = {value}"));
-        directive!(out, ".end_amd_kernel_code_t");
+        directive!(out, "\tcall_convention = -1\n\t\truntime_loader_kernel_symbol = 0\n\t.end_amd_kernel_code_t");
     }
 }

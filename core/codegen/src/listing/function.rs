@@ -34,6 +34,9 @@ impl Compiler<'_> {
         declare(out, global, symbol);
         let align = global.align.unwrap_or(1).ilog2().max(if convention.is_entry() { 8 } else { 2 });
         directive!(out, ".p2align\t{align}\n\t.type\t{symbol},@function");
+        if self.target.os == Os::Mesa3d && convention == Convention::Kernel {
+            directive!(out, ".amdgpu_hsa_kernel {symbol}");
+        }
         out.extend([symbol, ":"]);
         comment(out, &format!("@{}\n; convention: {}\n", global.name.escape_debug(), convention.name()));
         if matches!(code.target.major(), 7 | 8) && flat_is_global(code) {

@@ -1,6 +1,6 @@
 //! Where a faulting load may be replayed, keeps the sources of a run of loads alive to its end.
 
-use wavelens_mir::{Function, Inst, InstId, Lanes, OpClass, Opcode, Operand, VReg, inst};
+use wavelens_mir::{Function, Inst, InstId, Lanes, OpClass, Opcode, Operand, OperandFlags, VReg, inst};
 
 use crate::limits;
 use crate::live::{DEAD, Liveness};
@@ -18,7 +18,21 @@ fn can_join(inst: &Inst, class: OpClass) -> bool {
 pub fn run(f: &mut Function) {
     let has_run =
         |id: InstId| f[id].may_load() && f.next(id).is_some_and(|next| f[next].may_load() || f[next].is_meta());
-    if !f.target.may_replay() || !f.all_insts().any(has_run) {
+    if !f.target.may_replay() {
+        return;
+    }
+    let has_runs = f.all_insts().any(has_run);
+    for id in f.all_inst_list() {
+        // A scalar load that straddles two pages may write a part of its result and then start again.
+        let inst = &mut f[id];
+        if inst.is(OpClass::SMEM)
+            && inst.op().is_some_and(|op| op.name().starts_with("s_load"))
+            && inst.memory.iter().any(|access| access.size > 4 && access.align < access.size)
+        {
+            inst.defs[0].flags |= OperandFlags::EARLY_CLOBBER;
+        }
+    }
+    if !has_runs {
         return;
     }
     let live = Liveness::complete(f);

@@ -6,7 +6,10 @@ use wavelens_mir::{Function, Inst, OpClass, inst};
 const TOWARD_ZERO: i32 = 3;
 
 fn needs_truncation(inst: &Inst) -> bool {
-    matches!(inst.op(), Some(op::V_INTERP_P1LL_F16 | op::V_INTERP_P1LV_F16 | op::V_INTERP_P2_F16))
+    matches!(
+        inst.op(),
+        Some(op::V_INTERP_P1LL_F16 | op::V_INTERP_P1LV_F16 | op::V_INTERP_P2_F16 | op::V_INTERP_P2_LEGACY_F16)
+    )
 }
 
 fn rounds(inst: &Inst) -> bool {

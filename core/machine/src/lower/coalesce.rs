@@ -379,7 +379,10 @@ impl Coalescer<'_> {
     fn settle_physical(&mut self, copy: InstId, reg: VReg, phys: Phys) -> bool {
         let is_read = self.f[copy].result().is_some();
         let operand = if is_read { self.f[copy].defs[0] } else { self.f[copy].uses[0] };
-        if !registers::class_contains(&self.f.target, self.f[reg].class.part(operand.sub()), phys) {
+        let class = self.f[reg].class.part(operand.sub());
+        if !(registers::class_contains(&self.f.target, class, phys)
+            || (phys == Phys::SCRATCH_RSRC && class.is_scalar()))
+        {
             return true;
         }
         if is_read && self.drop_if_dead(copy) {
