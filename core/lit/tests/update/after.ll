@@ -11,7 +11,6 @@ define void @f() {
 }
 
 define void @g(i32 %x,
-               i32 %y) {
 ; A-LABEL: g:
 ; A:       ; %bb.0:
 ; A-NEXT:    flags -a
@@ -19,6 +18,7 @@ define void @g(i32 %x,
 ; B-LABEL: g:
 ; B:       ; %bb.0:
 ; B-NEXT:    flags -b
+               i32 %y) {
 ; This stays.
   ret void
 }
