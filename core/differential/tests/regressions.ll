@@ -25,3 +25,10 @@ define half @element_of_three(<3 x half> %vector, i32 %index) {
   %element = extractelement <3 x half> %vector, i32 %lane
   ret half %element
 }
+
+; Two comparisons of one bit cannot both become that bit's test.
+define <2 x float> @both_tests_of_a_bit(i32 inreg %index, float %x) {
+  %lane = and i32 %index, 1
+  %vector = insertelement <2 x float> zeroinitializer, float %x, i32 %lane
+  ret <2 x float> %vector
+}

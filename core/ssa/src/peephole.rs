@@ -118,7 +118,10 @@ fn drop_comparison(g: &mut Graph, id: InstId, compare: Op) -> Option<()> {
         .filter(|&(bits, _)| constant == 0 || constant as u32 == bits as u32 && (!is_wide || constant as u64 == bits))
     {
         let wants_set = is_equal != (constant == 0);
-        if g.has_one_use(value.vreg()?) {
+        // An earlier comparison may have been replaced by this result's SCC already.
+        let is_scc_read =
+            g.preceding(id).take_while(|&other| other != def).any(|other| g[other].reads_reg(wavelens_mir::Phys::SCC));
+        if g.has_one_use(value.vreg()?) && !is_scc_read {
             let tests =
                 if is_wide { [op::S_BITCMP0_B64, op::S_BITCMP1_B64] } else { [op::S_BITCMP0_B32, op::S_BITCMP1_B32] };
             g.rewrite(def, inst!(tests[usize::from(wants_set)], [], source, bits.ilog2()));

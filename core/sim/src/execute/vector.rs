@@ -89,7 +89,9 @@ impl Machine<'_> {
         let (operand, spec) = inst.typed_operands().find(|(_, spec)| spec.role == Role::Dst)?;
         let reg = self.indexed(operand.reg()?, 3, name.stem);
         let keeps_high_half = self.target().major() >= 10
-            || self.target().major() == 9 && inst.op.format() == Format::Vop3 && !name.stem.ends_with("legacy");
+            || self.target().major() == 9
+                && !inst.op.has_encoding(Encoding::Native, self.target())
+                && !name.stem.ends_with("legacy");
         Some(match work {
             Work::Mixed(_, half) => reg.with_half(half),
             _ if reg.half != Half::Whole

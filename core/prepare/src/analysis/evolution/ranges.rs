@@ -156,6 +156,7 @@ impl Evolution<'_> {
         &mut self,
         id: LoopId,
         (predicate, left, limit): (IntPredicate, Expr, Expr),
+        guard: Option<(IntPredicate, i64)>,
     ) -> Option<u64> {
         use IntPredicate::*;
         let (_, start, step) =
@@ -164,7 +165,14 @@ impl Evolution<'_> {
         let (from, to, all) =
             (self.range(start, signed), self.range(limit, signed), Range::all(self[left].ty.bits(), signed));
         let cannot_wrap = self[left].flags.contains(if signed { Flags::NSW } else { Flags::NUW });
+        let guarded = match guard {
+            Some((Sgt, least @ 0..)) => Some(Range { low: i128::from(least) + 1, ..self[limit].signed }),
+            Some((Sge, least @ 0..)) => Some(Range { low: least.into(), ..self[limit].signed }),
+            Some((Ne | Ugt, 0)) => Some(Range { low: 1, ..self[limit].unsigned }),
+            _ => None,
+        };
         let distance = match predicate {
+            Ne if step == 1 && guarded.is_some_and(|to| to.low >= from.high) => guarded?.high - from.low,
             Ne => {
                 let gap = if step > 0 { self.difference(limit, start) } else { self.difference(start, limit) }?;
                 let gap = self[gap].unsigned;

@@ -56,6 +56,20 @@ impl Evolution<'_> {
         }
     }
 
+    /// What a branch on the way into a loop says about a formula.
+    fn guard(&self, f: &Function, id: LoopId, expr: Expr) -> Option<(IntPredicate, i64)> {
+        let path = std::iter::successors(self.loops.preheader(f, id), |&block| {
+            f.only_predecessor(block).or(self.tree.parent(block))
+        });
+        path.take(8).find_map(|block| {
+            let branch = Some(&f[f.end_of(f.only_predecessor(block)?)]).filter(|branch| branch.op == Br)?;
+            let compare = f.definition(*branch.operands().first()?)?;
+            let (ICmp(predicate), &[value, constant]) = (compare.op, compare.operands()) else { return None };
+            let predicate = if branch.blocks()[0] == block { predicate } else { predicate.inverse() };
+            (self.of_value.get(&value) == Some(&expr)).then_some((predicate, constant.signed()?))
+        })
+    }
+
     fn count_repeats(&mut self, f: &Function, id: LoopId) {
         let Some(branch) = self.loops.latch(f, id).map(|latch| &f[f.end_of(latch)]).filter(|branch| branch.op == Br)
         else {
@@ -69,7 +83,8 @@ impl Evolution<'_> {
         let predicate = if branch.blocks()[0] == self.loops[id].header { predicate } else { predicate.inverse() };
         let (a, b) = (self.of(f, a), self.of(f, b));
         let test = if self.is_known_before(a, id) { (predicate.swapped(), b, a) } else { (predicate, a, b) };
-        let most = self.most_repeats(id, test);
+        let guard = self.guard(f, id, test.2);
+        let most = self.most_repeats(id, test, guard);
         self.repeats.insert(id, ranges::Repeats { most, test: Some(test) });
         for phi in f.phis(self.loops[id].header) {
             if let Some(&expr) = self.of_value.get(&phi.into()) {
