@@ -43,6 +43,7 @@ fn find_gaps(code: &Code, id: Id, reach: u32, report: &mut dyn FnMut(Gap, &Paddi
     code.walk_back(id, &mut |state, at| {
         let (found, bare, is_settled) = (*state & 255, *state >> 8 & 255, *state >> 16 != 0);
         if bare >= reach || found > 200 {
+            // When explaining, a walk goes on past padding that says `Stop`; this ends the path in every mode.
             return Step::Found;
         }
         let producer = &code[at];
