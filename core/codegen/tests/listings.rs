@@ -128,3 +128,28 @@ end:
         text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.contains("pc_b64")).collect();
     assert_eq!(jumps, ["s_getpc_b64", "s_setpc_b64"]);
 }
+
+#[test]
+fn pal_is_told_the_wave_size_of_each_stage() {
+    let source = "define amdgpu_ps void @ps() { ret void }\ndefine amdgpu_vs void @vs() { ret void }\ndefine amdgpu_cs void @cs() { ret void }";
+    let [narrow, wide] =
+        ["gfx1100", "gfx900"].map(|cpu| listing(source, Target::named(cpu).unwrap().with_os(Os::AmdPal)));
+    for setting in [
+        "'0x2e00 (COMPUTE_DISPATCH_INITIATOR)': 0x8000",
+        "'0xa1b6 (SPI_PS_IN_CONTROL)': 0x8000",
+        "'0xa2d5 (VGT_SHADER_STAGES_EN)': 0x800000",
+    ] {
+        assert!(narrow.contains(setting) && !wide.contains(setting), "{setting}");
+    }
+}
+
+#[test]
+fn functions_that_compile_side_by_side_keep_their_order_and_labels() {
+    let function = |n| format!("define i32 @f{n}(i32 %x) {{\n  %y = call i32 @f{}(i32 %x)\n  ret i32 %y\n}}\n", n + 1);
+    let leaf = |n| format!("define i32 @f{n}(i32 %x) {{\n  %y = mul i32 %x, {n}\n  ret i32 %y\n}}\n");
+    let source: String = (0..100).map(|n| if n % 4 == 0 { function(n) } else { leaf(n) }).collect();
+    let module = wavelens_ir::parse(&source).unwrap();
+    let compiler = Compiler::new(&module, Target::named("gfx1100").unwrap(), Options::default());
+    let one_by_one = compiler.compile_cached(&source, &mut Cache::default());
+    assert_eq!(compiler.listing(&compiler.compile(), false), compiler.listing(&one_by_one, false));
+}

@@ -37,7 +37,7 @@ fn write_variable(out: &mut String, module: &Module, global: &Global, variable: 
     directive!(
         out,
         ".p2align\t{}, 0x0\n{name}:",
-        global.align.unwrap_or(module.types.align(variable.ty)).max(1).ilog2()
+        global.align.unwrap_or(module.types.align(variable.ty).max(if size > 16 { 16 } else { 1 })).max(1).ilog2()
     );
     write_value(out, module, variable.ty, value, size);
     directive!(out, ".size\t{name}, {size}\n");

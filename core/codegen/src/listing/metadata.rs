@@ -191,9 +191,10 @@ impl Compiler<'_> {
 
         let (start, total) = self.hidden_arguments(entry);
         let is_new = self.code_object_version() >= 5;
+        let takes_lds = source.params.iter().any(|param| param.ty.address_space() == Some(address_space::LOCAL));
         let has_apertures = code.target.major() >= 9;
         let conditional = [
-            ("dynamic_lds_size", 120, 4, launch.uses_dynamic_lds),
+            ("dynamic_lds_size", 120, 4, launch.uses_dynamic_lds || takes_lds),
             ("private_base", 192, 4, !has_apertures),
             ("shared_base", 196, 4, !has_apertures),
             ("queue_ptr", 200, 8, launch.has(Input::QueuePointer) != 0),

@@ -6,8 +6,15 @@ use super::Entry;
 use super::config::{SPI_PS_INPUT_ADDR, SPI_PS_INPUT_ENA, extra_lds, stage};
 use super::metadata::quoted;
 
+const COMPUTE_DISPATCH_INITIATOR: u32 = 0xb800;
+const SPI_PS_IN_CONTROL: u32 = 0x2_86d8;
+const VGT_SHADER_STAGES_EN: u32 = 0x2_8b54;
+/// The bit of the first two that asks for 32 lanes.
+const WAVE32: u32 = 1 << 15;
+
 pub fn write(out: &mut String, entries: &[Entry]) {
     let (mut stages, mut registers, mut functions) = (String::new(), String::new(), String::new());
+    let mut wave32_stages: u32 = 0;
     // A pipeline has one shader per stage: the last in the module.
     for name in ["cs", "es", "gs", "hs", "ls", "ps", "vs"] {
         let is_stage =
@@ -41,6 +48,15 @@ pub fn write(out: &mut String, entries: &[Entry]) {
         };
         let mut settings =
             vec![(first, title(1), launch.first_resource_word(target, used)), (first + 4, title(2), second)];
+        match name {
+            _ if target.is_wave64() => {}
+            "cs" => settings.push((COMPUTE_DISPATCH_INITIATOR, "COMPUTE_DISPATCH_INITIATOR".into(), WAVE32)),
+            "ps" => settings.push((SPI_PS_IN_CONTROL, "SPI_PS_IN_CONTROL".into(), WAVE32)),
+            _ => {
+                wave32_stages |=
+                    ["hs", "gs", "vs"].iter().position(|&other| other == name).map_or(0, |index| 1 << (21 + index))
+            }
+        }
         if let Some((enabled, allocated)) = code.ps_inputs {
             settings.extend([
                 (SPI_PS_INPUT_ENA, "SPI_PS_INPUT_ENA".into(), enabled),
@@ -50,6 +66,10 @@ pub fn write(out: &mut String, entries: &[Entry]) {
         settings.into_iter().for_each(|(address, title, value)| {
             _ = writeln!(registers, "      '{:#x} ({title})': {value:#x}", address / 4)
         });
+    }
+    if wave32_stages != 0 {
+        let _ =
+            writeln!(registers, "      '{:#x} (VGT_SHADER_STAGES_EN)': {wave32_stages:#x}", VGT_SHADER_STAGES_EN / 4);
     }
     for Entry { used, source, .. } in entries.iter().filter(|entry| !entry.code.launch.convention.is_entry()) {
         let _ = writeln!(functions, "      {}:", quoted(&source.name));
