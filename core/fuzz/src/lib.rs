@@ -4,8 +4,10 @@
 //! cargo fuzz run --fuzz-dir core/fuzz --features libfuzzer --sanitizer none assembly
 //! ```
 
+use wavelens_ir::{parse, verify, verify_function};
 use wavelens_isa::{PROCESSORS, Target, read_assembly};
 use wavelens_lit::filecheck::{self, Options};
+use wavelens_prepare::{Context, ModuleLds, prepare};
 use wavelens_spirv::Module;
 
 /// The first byte picks the processor. What `fix` mends must pass `check`.
@@ -35,5 +37,19 @@ pub fn spirv(bytes: &[u8]) {
     if let Ok(module) = Module::read(bytes) {
         assert_eq!(Module::from_text(&module.to_text()).map(|again| again.to_binary()), Ok(module.to_binary()));
         let _ = module.validate();
+    }
+}
+
+/// Valid IR must stay valid through every pass before selection. The length picks the processor.
+pub fn ir(bytes: &[u8]) {
+    let Some(module) = parse(&String::from_utf8_lossy(bytes)).ok().filter(|module| verify(module).is_ok()) else {
+        return;
+    };
+    let target = &Target::new(&PROCESSORS[bytes.len() % PROCESSORS.len()]);
+    let context = Context { module: &module, lds: &ModuleLds::new(&module), target, options: Default::default() };
+    for function in module.definitions() {
+        let _ = prepare(context, function, &mut |pass, function| {
+            assert_eq!(verify_function(&module, function), Ok(()), "after {pass}")
+        });
     }
 }

@@ -111,30 +111,37 @@ fn matches(pattern: &str, name: &str) -> bool {
     }
 }
 
+/// Whether a name matches one of some patterns, which spaces separate.
+pub(crate) fn is_listed(patterns: &str, name: &str) -> bool {
+    let may_match = |pattern: &&[u8]| pattern[0] == b'*' || pattern.first() == name.as_bytes().first();
+    let mut candidates = patterns.as_bytes().split(|&byte| byte == b' ').filter(may_match);
+    candidates.any(|pattern| str::from_utf8(pattern).is_ok_and(|pattern| matches(pattern, name)))
+}
+
 /// The effects of an intrinsic, by its name without `llvm.`.
 pub fn effects_of(name: &str) -> Effects {
-    thread_local! { static KNOWN: RefCell<FxHashMap<Box<str>, Effects>> = RefCell::default(); }
+    facts_of(name).0
+}
+
+/// Its effects, and its signature if that is known.
+type Facts = (Effects, Option<&'static str>);
+
+pub(crate) fn facts_of(name: &str) -> Facts {
+    thread_local! { static KNOWN: RefCell<FxHashMap<Box<str>, Facts>> = RefCell::default(); }
     KNOWN.with_borrow_mut(|known| {
         known.get(name).copied().unwrap_or_else(|| {
             if known.len() > 1000 {
                 known.clear();
             }
-            *known.entry(name.into()).or_insert(look_up(name))
+            *known.entry(name.into()).or_insert((look_up(name), crate::verify::signature_of(name)))
         })
     })
 }
 
 fn look_up(name: &str) -> Effects {
     let (rows, name) = name.strip_prefix("amdgcn.").map_or((GENERAL_EFFECTS, name), |rest| (TARGET_EFFECTS, rest));
-    let may_match = |pattern: &&[u8]| pattern[0] == b'*' || pattern.first() == name.as_bytes().first();
-    let is_listed = |patterns: &str| {
-        patterns
-            .as_bytes()
-            .split(|&byte| byte == b' ')
-            .filter(may_match)
-            .any(|pattern| str::from_utf8(pattern).is_ok_and(|pattern| matches(pattern, name)))
-    };
-    let row = rows.iter().find(|(_, patterns)| is_listed(patterns));
+
+    let row = rows.iter().find(|(_, patterns)| is_listed(patterns, name));
     let letters = row.map_or("", |(letters, _)| letters).chars();
     letters.filter_map(|letter| Effects::from_bits(1 << "rwahcsndu".find(letter)?)).collect()
 }

@@ -1,7 +1,9 @@
 //! Checks that IR is well formed, so that no later stage has to.
 
+mod intrinsics;
 mod operands;
 
+pub(crate) use intrinsics::signature_of;
 pub(crate) use operands::check_types;
 
 use crate::*;

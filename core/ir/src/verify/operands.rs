@@ -171,7 +171,8 @@ pub fn check_types(types: &Types, inst: &Inst, operands: &[Type]) -> Result<(), 
             )
         }
         (VaArg, &[list]) => require(is_pointer(list), "va_arg takes a pointer"),
-        (Br | Ret | Unreachable | Call | Intrinsic | InlineAsm, _) => Ok(()),
+        (Intrinsic, _) => super::intrinsics::check(inst, operands),
+        (Br | Ret | Unreachable | Call | InlineAsm, _) => Ok(()),
         _ => Err("the number of operands is wrong".into()),
     }
 }

@@ -131,7 +131,8 @@ fn simpler(env: Env, f: &Function, id: InstId, tree: Option<&Dominators>) -> Opt
             (0..ty.lanes()).all(|lane| shuffled_lane(f, id.into(), lane, 3) == Some((root, lane))).then_some(Same(root))
         }
         (ExtractValue, &[whole]) => {
-            let inserts = std::iter::successors(f.definition(whole), |insert| f.definition(insert.operand(0)));
+            let inserts =
+                std::iter::successors(f.definition(whole), |insert| f.definition(*insert.operands().first()?));
             let overlaps = |insert: &&Inst| insert.indices().iter().zip(inst.indices()).all(|(a, b)| a == b);
             let insert = inserts.take_while(|insert| insert.op == InsertValue).find(overlaps)?;
             (insert.indices() == inst.indices()).then_some(Same(insert.operand(1)))
