@@ -155,12 +155,12 @@ fn multiply_add(v: V) -> Option<V> {
     Some(low.pair(high).any(ty))
 }
 
-fn offset_pointer(v: V) -> Option<V> {
+fn offset_pointer<'d>(v: V<'d>) -> Option<V<'d>> {
     let (base, offset) = v.two();
-    let step = |x: V<'_>, y: V<'_>, inner: V<'_>| {
-        v.dag.at(x.id).bin_flagged(
+    let step = |x: V<'d>, y: V<'d>, inner: V<'d>| {
+        x.bin_flagged(
             N::PtrAdd,
-            v.dag.at(y.id),
+            y,
             v.flags() & inner.flags() & (Flags::NUW | Flags::INBOUNDS),
         )
     };
@@ -180,8 +180,8 @@ fn offset_pointer(v: V) -> Option<V> {
         }
     }
     if let Some((x, y)) = offset.as2(N::Add).filter(|_| offset.single()) {
-        let unsigned = |x: V<'_>, y: V<'_>| {
-            v.dag.at(x.id).bin_flagged(N::PtrAdd, v.dag.at(y.id), v.flags() & offset.flags() & Flags::NUW)
+        let unsigned = |x: V<'d>, y: V<'d>| {
+            x.bin_flagged(N::PtrAdd, y, v.flags() & offset.flags() & Flags::NUW)
         };
         match (x.divergent(), y.divergent()) {
             _ if y.is_const() => return Some(unsigned(unsigned(base, x), y)),

@@ -34,10 +34,10 @@ pub fn converted(v: V) -> Option<V> {
 /// Where a byte comes from: a byte of some value, or zero.
 type Origin<'d> = Option<(V<'d>, u32)>;
 
-fn origin_of(v: V, byte: u32, depth: u32) -> Option<Origin> {
+fn origin_of<'d>(v: V<'d>, byte: u32, depth: u32) -> Option<Origin<'d>> {
     let size = v.ty().size() / 8;
     let whole_bytes = |by: u64| by.is_multiple_of(8).then_some(by as u32 / 8);
-    let within = |x: V<'_>, byte: u32| origin_of(v.dag.at(x.id), byte, depth + 1);
+    let within = |x: V<'d>, byte: u32| origin_of(x, byte, depth + 1);
     if depth > 6 || !v.ty().size().is_multiple_of(8) {
         return None;
     }

@@ -104,7 +104,7 @@ fn extend_in_place(v: V, bits: u32) -> Option<V> {
 }
 
 /// The scalar unit has no 16-bit arithmetic.
-pub fn promote_uniform(v: V) -> Option<V> {
+pub fn promote_uniform<'d>(v: V<'d>) -> Option<V<'d>> {
     let op = v.op();
     let extension = match op {
         N::Sra | N::SMin | N::SMax => N::Sext,
@@ -122,7 +122,7 @@ pub fn promote_uniform(v: V) -> Option<V> {
     if v.divergent() || !is_late(v) || v.arg(1).ty() != I16 || v.arg(usize::from(op == N::Select)).ty() != I16 {
         return None;
     }
-    let widen = |(at, arg): (usize, &V<'_>)| match v.dag.at(arg.id) {
+    let widen = |(at, &arg): (usize, &V<'d>)| match arg {
         arg if arg.ty() != I16 => arg,
         arg if at == 1 && op.is_shift() => arg.zext(I32),
         arg => arg.to(extension, I32),

@@ -11,10 +11,10 @@ fn class<'d>(x: V<'d>, mask: u64) -> V<'d> {
     x.dag.get(N::Class, I1, &[x, x.dag.i32(mask as u32)])
 }
 
-pub fn simplify(v: V) -> Option<V> {
+pub fn simplify<'d>(v: V<'d>) -> Option<V<'d>> {
     match v.op() {
         N::Ballot if is_late(v) => {
-            let low_bit = |x: V<'_>| (Cc::NE, v.dag.at(x.id).any(I32).and(1), v.dag.i32(0));
+            let low_bit = |x: V<'d>| (Cc::NE, x.any(I32).and(1), v.dag.i32(0));
             let (cc, a, b) = v.arg(0).as_cmp().or_else(|| v.arg(0).as1(N::Trunc).map(low_bit))?;
             (a.ty() != I1 && a.ty() != BF16).then(|| v.dag.get(N::CmpMask(cc), v.ty(), &[a, b]))
         }

@@ -46,9 +46,9 @@ fn cast(v: V) -> Option<V> {
     }
 }
 
-fn lane(v: V, at: u32) -> Option<V> {
+fn lane<'d>(v: V<'d>, at: u32) -> Option<V<'d>> {
     let (vector, ty) = (v.arg(0), v.ty());
-    let lane_of = |x: V<'_>| v.dag.at(x.id).lane(at);
+    let lane_of = |x: V<'d>| x.lane(at);
     match vector.op() {
         N::FNeg | N::FAbs => Some(lane_of(vector.arg(0)).un(vector.op())),
         N::FAdd

@@ -80,9 +80,9 @@ fn rounded_to_odd(x: V) -> V {
 }
 
 /// Rounds once, to nearest even, with integer operations.
-pub fn double_to_half_bits(x: V) -> V {
+pub fn double_to_half_bits<'d>(x: V<'d>) -> V<'d> {
     let (low, high) = x.halves();
-    let flag = |condition: V<'_>| x.dag.at(condition.id).zext(I32);
+    let flag = |condition: V<'d>| condition.zext(I32);
     let exponent = high.srl(20).and(0x7ff).plus(15u64.wrapping_sub(1023));
     let mantissa = high.srl(8).and(0xffe).or(flag(high.and(0x1ff).or(low).cmp(Cc::NE, 0)));
     let special = mantissa.cmp(Cc::NE, 0).select(high.like(0x200), 0).or(0x7c00);

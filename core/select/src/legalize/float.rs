@@ -68,11 +68,10 @@ fn extremum(op: N, v: V) -> V {
     quiet(0).bin(op, quiet(1))
 }
 
-fn approximate_quotient(v: V) -> Option<V> {
+fn approximate_quotient<'d>(v: V<'d>) -> Option<V<'d>> {
     let ((x, y), is_half) = (v.two(), v.ty() == F16);
     if v.ty() == F64 {
-        let refine = |inverse: V<'_>| {
-            let inverse = v.dag.at(inverse.id);
+        let refine = |inverse: V<'d>| {
             y.fneg().fma(inverse, 1.0).fma(inverse, inverse)
         };
         let inverse = v.has(Flags::AFN).then(|| refine(refine(y.un(N::Rcp))))?;

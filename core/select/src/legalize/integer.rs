@@ -162,10 +162,10 @@ fn multiply_high<'d>(a: V<'d>, b: V<'d>, is_signed: bool) -> V<'d> {
     corrected(corrected(top, a_high, b_low), b_high, a_low)
 }
 
-fn count_zeros(v: V) -> V {
+fn count_zeros<'d>(v: V<'d>) -> V<'d> {
     let (op, ty, x) = (v.op(), v.ty(), v.arg(0));
     let (is_leading, may_be_zero) = (matches!(op, N::Ctlz | N::CtlzNonzero), matches!(op, N::Ctlz | N::Cttz));
-    let find = |x: V<'_>| v.dag.at(x.id).to(if is_leading { N::FindHigh } else { N::FindLow }, I32);
+    let find = |x: V<'d>| x.to(if is_leading { N::FindHigh } else { N::FindLow }, I32);
     let found = match (ty.bits, op) {
         (1, _) => return x.not(),
         (16, N::Ctlz) => return x.zext(I32).un(op).minus(16).any(ty),

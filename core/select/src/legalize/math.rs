@@ -108,16 +108,15 @@ fn logarithm(v: V) -> V {
     was_raised.map_or(result, |was_raised| result.fsub(was_raised.select(v.like_float(offset), 0.0)))
 }
 
-fn rough_power(x: V, is_decimal: bool) -> V {
-    let raise = |x: V<'_>, dag| {
-        let x = Dag::at(dag, x.id);
+fn rough_power<'d>(x: V<'d>, is_decimal: bool) -> V<'d> {
+    let raise = |x: V<'d>| {
         match is_decimal {
             true => x.fmul(hex(0xa9_2000, 1)).un(N::HwExp).fmul(x.fmul(hex(0x4f_0978, -11)).un(N::HwExp)),
             false => x.fmul(LOG2_E).un(N::HwExp),
         }
     };
     if !may_be_denormal(x) {
-        return raise(x, x.dag);
+        return raise(x);
     }
     let (limit, offset, back) = if is_decimal {
         (-hex(0x2f_7030, 5), 32.0, hex(0x9f_623e, -107))
@@ -125,7 +124,7 @@ fn rough_power(x: V, is_decimal: bool) -> V {
         (-hex(0x5d_58a0, 6), 64.0, hex(0x96_9d48, -93))
     };
     let is_tiny = x.cmp(Cc::LT, limit);
-    let power = raise(is_tiny.select(x.fadd(offset), x), x.dag);
+    let power = raise(is_tiny.select(x.fadd(offset), x));
     is_tiny.select(power.fmul(back), power)
 }
 

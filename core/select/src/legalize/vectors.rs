@@ -23,7 +23,7 @@ fn works_on_pairs(v: V) -> bool {
     }
 }
 
-pub fn split(v: V) -> Option<V> {
+pub fn split<'d>(v: V<'d>) -> Option<V<'d>> {
     let (ty, dag) = (v.ty(), v.dag);
     match v.op() {
         N::ExtractAt | N::InsertAt => return index(v),
@@ -43,8 +43,7 @@ pub fn split(v: V) -> Option<V> {
     }
     let (args, mut lanes) = (v.args(), Values::new());
     for first in (0..ty.count()).step_by(step as usize) {
-        let piece = |arg: &V<'_>| {
-            let arg = dag.at(arg.id);
+        let piece = |&arg: &V<'d>| {
             let lane = |at| if first + at < ty.count() { arg.lane(first + at) } else { dag.undef(arg.ty().element()) };
             if arg.ty().is_vector() { dag.build_with(step, lane) } else { arg }
         };

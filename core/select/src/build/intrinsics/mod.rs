@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod buffer;
+mod derived;
 mod graphics;
 mod image;
 mod lanes;
@@ -131,7 +132,7 @@ fn is_silent(name: &str) -> bool {
         name,
         "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "var.annotation" | "fake.use"
     ) || matches!(name, "invariant.end" | "pseudoprobe" | "prefetch")
-        || name.starts_with("dbg.")
+        || name.starts_with("experimental.convergence.") || name.starts_with("dbg.")
         || name.starts_with("lifetime.")
 }
 
@@ -152,7 +153,7 @@ impl<'d> Builder<'_, '_, 'd> {
             Some(_) => {
                 &[Self::arithmetic, Self::graphics, Self::system, Self::lanes, Self::buffer, Self::image, Self::matrix]
             }
-            None => &[Self::math, Self::overflowing, Self::generic, Self::mode],
+            None => &[Self::math, Self::overflowing, Self::generic, Self::derived, Self::mode],
         };
         for family in families {
             if let Some(results) = family(self, &call)? {
