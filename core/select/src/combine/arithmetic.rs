@@ -158,11 +158,7 @@ fn multiply_add(v: V) -> Option<V> {
 fn offset_pointer<'d>(v: V<'d>) -> Option<V<'d>> {
     let (base, offset) = v.two();
     let step = |x: V<'d>, y: V<'d>, inner: V<'d>| {
-        x.bin_flagged(
-            N::PtrAdd,
-            y,
-            v.flags() & inner.flags() & (Flags::NUW | Flags::INBOUNDS),
-        )
+        x.bin_flagged(N::PtrAdd, y, v.flags() & inner.flags() & (Flags::NUW | Flags::INBOUNDS))
     };
     if base.is(0) {
         return Some(offset);
@@ -180,9 +176,7 @@ fn offset_pointer<'d>(v: V<'d>) -> Option<V<'d>> {
         }
     }
     if let Some((x, y)) = offset.as2(N::Add).filter(|_| offset.single()) {
-        let unsigned = |x: V<'d>, y: V<'d>| {
-            x.bin_flagged(N::PtrAdd, y, v.flags() & offset.flags() & Flags::NUW)
-        };
+        let unsigned = |x: V<'d>, y: V<'d>| x.bin_flagged(N::PtrAdd, y, v.flags() & offset.flags() & Flags::NUW);
         match (x.divergent(), y.divergent()) {
             _ if y.is_const() => return Some(unsigned(unsigned(base, x), y)),
             (true, false) if !base.divergent() => return Some(unsigned(unsigned(base, y), x)),

@@ -53,9 +53,10 @@ pub fn run<'d>(dag: &'d Dag<'d>, spans: &Spans) -> Result<Units, Error> {
         }
         sel.current.set(v);
         let refuse = || {
-            let what = if matches!(v.op(), N::Load(_) | N::Store(_) | N::Atomic(_)) { "memory access" } else { "operation" };
-let ty = if v.ty() == VOID && v.arity() > 0 { v.arg(0).ty() } else { v.ty() };
-let message = format!("this {what} on {ty} is not supported on {}", dag.env.target.name());
+            let what =
+                if matches!(v.op(), N::Load(_) | N::Store(_) | N::Atomic(_)) { "memory access" } else { "operation" };
+            let ty = if v.ty() == VOID && v.arity() > 0 { v.arg(0).ty() } else { v.ty() };
+            let message = format!("this {what} on {ty} is not supported on {}", dag.env.target.name());
             spans.error(v.place().order, message)
         };
         let result = sel.select(v).ok_or_else(refuse)?;

@@ -71,9 +71,7 @@ fn extremum(op: N, v: V) -> V {
 fn approximate_quotient<'d>(v: V<'d>) -> Option<V<'d>> {
     let ((x, y), is_half) = (v.two(), v.ty() == F16);
     if v.ty() == F64 {
-        let refine = |inverse: V<'d>| {
-            y.fneg().fma(inverse, 1.0).fma(inverse, inverse)
-        };
+        let refine = |inverse: V<'d>| y.fneg().fma(inverse, 1.0).fma(inverse, inverse);
         let inverse = v.has(Flags::AFN).then(|| refine(refine(y.un(N::Rcp))))?;
         return Some(y.fneg().fma(x.fmul(inverse), x).fma(inverse, x.fmul(inverse)));
     }

@@ -109,11 +109,9 @@ fn logarithm(v: V) -> V {
 }
 
 fn rough_power<'d>(x: V<'d>, is_decimal: bool) -> V<'d> {
-    let raise = |x: V<'d>| {
-        match is_decimal {
-            true => x.fmul(hex(0xa9_2000, 1)).un(N::HwExp).fmul(x.fmul(hex(0x4f_0978, -11)).un(N::HwExp)),
-            false => x.fmul(LOG2_E).un(N::HwExp),
-        }
+    let raise = |x: V<'d>| match is_decimal {
+        true => x.fmul(hex(0xa9_2000, 1)).un(N::HwExp).fmul(x.fmul(hex(0x4f_0978, -11)).un(N::HwExp)),
+        false => x.fmul(LOG2_E).un(N::HwExp),
     };
     if !may_be_denormal(x) {
         return raise(x);

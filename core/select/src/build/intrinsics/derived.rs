@@ -21,7 +21,10 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             "vector.insert" => {
                 let (mut lanes, part, first) = (call.arg(0)?.lanes(), call.arg(1)?.lanes(), call.imm(2)? as usize);
-                lanes.get_mut(first..first + part.len()).ok_or("these lanes are not in the vector")?.copy_from_slice(&part);
+                lanes
+                    .get_mut(first..first + part.len())
+                    .ok_or("these lanes are not in the vector")?
+                    .copy_from_slice(&part);
                 dag.build(&lanes)
             }
             "ushl.sat" | "sshl.sat" => saturating_shift(call.arg(0)?, call.arg(1)?, call.name == "sshl.sat"),

@@ -132,7 +132,8 @@ fn is_silent(name: &str) -> bool {
         name,
         "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "var.annotation" | "fake.use"
     ) || matches!(name, "invariant.end" | "pseudoprobe" | "prefetch")
-        || name.starts_with("experimental.convergence.") || name.starts_with("dbg.")
+        || name.starts_with("experimental.convergence.")
+        || name.starts_with("dbg.")
         || name.starts_with("lifetime.")
 }
 

@@ -91,19 +91,27 @@ impl<'d> Builder<'_, '_, 'd> {
                 }
             }
             "dead" => return Ok(Some(self.leaf_types(call.inst.ty)?.iter().map(|&ty| dag.undef(ty)).collect())),
-"s.get.waveid.in.workgroup" => self.read_state(inst!(op::S_GET_WAVEID_IN_WORKGROUP, [out(0)]), ty, &[]),
-"pops.exiting.wave.id" => self.read_state(inst!(op::S_MOV_B32, [out(0)], wavelens_mir::Phys::POPS_EXITING_WAVE_ID), ty, &[]),
-"wave.id" if self.env.has(wavelens_isa::Feature::ArchitectedSgprs) => {
-    let packed = self.pure(Inst::copy(out(0), wavelens_mir::Phys::ttmp(8)), wavelens_mir::Class::S32, I32, &[]);
-    packed.tern(N::BfeU, 25, 5)
-}
-"ds.bvh.stack.rtn" => {
-    let mut push = inst!(op::DS_BVH_STACK_RTN_B32, [out(0), out(1).tied()], arg(0).tied(), arg(1), arg(2));
-    push.modifiers.offset = call.imm(3)? as i32;
-    let node = self.emit(Template::new([push], &[wavelens_mir::Class::V32; 2]), ty, call.first(3)?, Effect::Writes);
-    return Ok(Some([node, node.result(1, I32)].into_iter().collect()));
-}
-"s.memtime" => self.read_state(inst!(op::S_MEMTIME, [out(0)]), ty, &[]),
+            "s.get.waveid.in.workgroup" => self.read_state(inst!(op::S_GET_WAVEID_IN_WORKGROUP, [out(0)]), ty, &[]),
+            "pops.exiting.wave.id" => {
+                self.read_state(inst!(op::S_MOV_B32, [out(0)], wavelens_mir::Phys::POPS_EXITING_WAVE_ID), ty, &[])
+            }
+            "wave.id" if self.env.has(wavelens_isa::Feature::ArchitectedSgprs) => {
+                let packed =
+                    self.pure(Inst::copy(out(0), wavelens_mir::Phys::ttmp(8)), wavelens_mir::Class::S32, I32, &[]);
+                packed.tern(N::BfeU, 25, 5)
+            }
+            "ds.bvh.stack.rtn" => {
+                let mut push = inst!(op::DS_BVH_STACK_RTN_B32, [out(0), out(1).tied()], arg(0).tied(), arg(1), arg(2));
+                push.modifiers.offset = call.imm(3)? as i32;
+                let node = self.emit(
+                    Template::new([push], &[wavelens_mir::Class::V32; 2]),
+                    ty,
+                    call.first(3)?,
+                    Effect::Writes,
+                );
+                return Ok(Some([node, node.result(1, I32)].into_iter().collect()));
+            }
+            "s.memtime" => self.read_state(inst!(op::S_MEMTIME, [out(0)]), ty, &[]),
             "s.memrealtime" => self.read_state(inst!(op::S_MEMREALTIME, [out(0)]), ty, &[]),
             "s.getreg" => self.read_state(inst!(op::S_GETREG_B32, [out(0)], call.imm(0)? & 0xffff), ty, &[]),
             "s.setreg" => self.set_register(call.imm(0)? & 0xffff, call.arg(1)?),
