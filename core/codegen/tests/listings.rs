@@ -153,3 +153,16 @@ fn functions_that_compile_side_by_side_keep_their_order_and_labels() {
     let one_by_one = compiler.compile_cached(&source, &mut Cache::default());
     assert_eq!(compiler.listing(&compiler.compile(), false), compiler.listing(&one_by_one, false));
 }
+
+#[test]
+fn more_lds_than_the_chip_has_is_refused_and_an_impossible_sgpr_limit_ignored() {
+    let source = r#"
+@large = addrspace(3) global [10000 x i32] poison
+define amdgpu_kernel void @k() "amdgpu-num-sgpr"="3" {
+  store volatile i32 1, ptr addrspace(3) @large
+  ret void }"#;
+    let module = wavelens_ir::parse(source).unwrap();
+    let compile = |cpu| Compiler::new(&module, Target::named(cpu).unwrap(), Options::default()).compile().remove(0).code;
+    assert_eq!(compile("gfx600").unwrap_err().message, "this function needs 40000 bytes of LDS, and a workgroup has 32768");
+    assert_eq!(compile("gfx700").unwrap().resources.lds_bytes, 40000);
+}

@@ -3,6 +3,9 @@
 use wavelens_isa::{Feature, Os, Target};
 use wavelens_mir::{Function, Input, Limits};
 
+/// A request for fewer is ignored: the scratch descriptor and a saved EXEC must fit beside the code's own.
+const FEWEST_SGPRS: u32 = 12;
+
 /// What a function's attributes ask for.
 #[derive(Clone, Copy, Default)]
 pub struct Request {
@@ -70,6 +73,10 @@ pub fn least_occupancy(limits: &Limits) -> u32 {
 }
 
 pub fn set(f: &mut Function, request: Request) {
+let (wanted, limit) = (f.info.lds_size, f.target.addressable_lds());
+if wanted > limit {
+  f.fail(&format!("this function needs {wanted} bytes of LDS, and a workgroup has {limit}"), Default::default());
+}
     let (target, Request { workgroup_size, memory_bound, wave_limiter, .. }) = (&f.target, request);
     let most = occupancy_of_groups(target, workgroup_size, f.info.lds_size).1;
     let least = workgroup_size.1.div_ceil(target.wave_size()).div_ceil(target.simds_per_cu());
@@ -88,7 +95,7 @@ pub fn set(f: &mut Function, request: Request) {
         8.. => (target.total_sgprs() / waves.0 / 16 * 16 - if target.os == Os::AmdHsa { 16 } else { 0 }).min(112),
         _ => max_sgprs_for(target, waves.0),
     };
-    let asked = request.sgprs.filter(|&count| count > special && count <= total);
+    let asked = request.sgprs.filter(|&count| count >= special + FEWEST_SGPRS && count <= total);
     let total = asked.map_or(total, |count| count.max(f.info.user_sgprs + f.info.system_sgprs + special));
 
     let is_unified = target.has(Feature::Gfx90aInsts);
