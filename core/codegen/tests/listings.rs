@@ -162,7 +162,11 @@ define amdgpu_kernel void @k() "amdgpu-num-sgpr"="3" {
   store volatile i32 1, ptr addrspace(3) @large
   ret void }"#;
     let module = wavelens_ir::parse(source).unwrap();
-    let compile = |cpu| Compiler::new(&module, Target::named(cpu).unwrap(), Options::default()).compile().remove(0).code;
-    assert_eq!(compile("gfx600").unwrap_err().message, "this function needs 40000 bytes of LDS, and a workgroup has 32768");
+    let compile =
+        |cpu| Compiler::new(&module, Target::named(cpu).unwrap(), Options::default()).compile().remove(0).code;
+    assert_eq!(
+        compile("gfx600").unwrap_err().message,
+        "this function needs 40000 bytes of LDS, and a workgroup has 32768"
+    );
     assert_eq!(compile("gfx700").unwrap().resources.lds_bytes, 40000);
 }

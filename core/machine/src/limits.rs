@@ -73,10 +73,10 @@ pub fn least_occupancy(limits: &Limits) -> u32 {
 }
 
 pub fn set(f: &mut Function, request: Request) {
-let (wanted, limit) = (f.info.lds_size, f.target.addressable_lds());
-if wanted > limit {
-  f.fail(&format!("this function needs {wanted} bytes of LDS, and a workgroup has {limit}"), Default::default());
-}
+    let (wanted, limit) = (f.info.lds_size, f.target.addressable_lds());
+    if wanted > limit {
+        f.fail(&format!("this function needs {wanted} bytes of LDS, and a workgroup has {limit}"), Default::default());
+    }
     let (target, Request { workgroup_size, memory_bound, wave_limiter, .. }) = (&f.target, request);
     let most = occupancy_of_groups(target, workgroup_size, f.info.lds_size).1;
     let least = workgroup_size.1.div_ceil(target.wave_size()).div_ceil(target.simds_per_cu());
