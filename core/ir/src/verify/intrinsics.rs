@@ -4,7 +4,8 @@ use crate::intrinsic::{facts_of, is_listed};
 use crate::*;
 
 /// The result, then the arguments. `I`, `F` and `T` are one type throughout: of integers, of floats, or any.
-/// `i` and `f` are any such type, `n` is a scalar integer, `w` is `i32`, `b` is `i1`, `p` a pointer, `V` a vector,
+/// `i` and `f` are any such type with as many lanes as the result, `l` is `i64`,
+/// `n` is a scalar integer, `w` is `i32`, `b` is `i1`, `p` a pointer, `V` a vector,
 /// `E` its element, `R` and `r` a resource as a vector and as a pointer, `-` is `void` and `?` anything.
 /// `*` stands for any further arguments. The first row that names an intrinsic counts.
 const SIGNATURES: &[(&str, &str)] = &[
@@ -18,7 +19,14 @@ const SIGNATURES: &[(&str, &str)] = &[
     ),
     ("FFF", "minnum maxnum minimum maximum minimumnum maximumnum copysign pow"),
     ("FFFF", "fma fmuladd amdgcn.fmed3"),
-    ("FFi", "ldexp powi"),
+    ("FFi", "ldexp"),
+    ("FFn", "powi"),
+    ("FFi*", "experimental.constrained.ldexp"),
+    ("n?", "read_register read_volatile_register"),
+    ("-?n", "write_register"),
+    ("l", "amdgcn.s.getpc amdgcn.s.memtime amdgcn.s.memrealtime amdgcn.dispatch.id readcyclecounter"),
+    ("TTw*", "amdgcn.mov.dpp*"),
+    ("TTTw*", "amdgcn.update.dpp amdgcn.permlane16 amdgcn.permlanex16"),
     ("II", "ctpop bswap bitreverse amdgcn.s.wqm amdgcn.s.quadmask"),
     ("IIb", "abs ctlz cttz"),
     ("III", "smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat"),
@@ -45,6 +53,8 @@ const SIGNATURES: &[(&str, &str)] = &[
     ("TT", "amdgcn.wqm amdgcn.softwqm amdgcn.wwm amdgcn.strict.wwm amdgcn.strict.wqm"),
     ("TTT", "amdgcn.set.inactive*"),
     ("-wwTTTTbb", "amdgcn.exp"),
+    ("-wwTTbb", "amdgcn.exp.compr"),
+    ("?TT?*", "amdgcn.fdot2*"),
     ("wbwbwwb", "amdgcn.sudot4 amdgcn.sudot8"),
     ("wwwwb", "amdgcn.sdot4 amdgcn.udot4 amdgcn.sdot8 amdgcn.udot8"),
     ("?Rww", "amdgcn.s.buffer.load"),
@@ -67,8 +77,9 @@ fn has_signature(signature: &str, types: &[Type]) -> bool {
         'I' | 'F' | 'T' => {
             first("IFT") == Some(ty) && (letter != 'I' || ty.is_int()) && (letter != 'F' || ty.is_float())
         }
-        'i' => ty.is_int(),
-        'f' => ty.is_float(),
+        'i' => ty.is_int() && ty.element_bits() <= 128 && ty.lanes() == types[0].lanes(),
+        'f' => ty.is_float() && ty.lanes() == types[0].lanes(),
+        'l' => ty == Type::I64,
         'n' => ty.is_int() && !ty.is_vector(),
         'w' => ty == Type::I32,
         'b' => ty == Type::I1,

@@ -38,6 +38,8 @@ struct Scheduler<'u> {
     live_scc: Option<(u32, usize)>,
     /// The phase whose units may be placed, counted from the first.
     phase: usize,
+    /// Two comparisons can displace each other for ever, so in the end one is repeated instead.
+    undos_left: usize,
 }
 
 /// `None` if the units wait for each other, which no correct graph does.
@@ -46,10 +48,10 @@ pub fn run(units: &mut Units, keeps_making_order: bool) -> Option<Vec<u32>> {
         clusters::glue_loads(units);
     }
     let graph = Graph::new(units);
-    let phase = graph.phases.len();
+    let (phase, undos_left) = (graph.phases.len(), 64 + units.list.len() / 4);
     let (placed, ready) = (Vec::with_capacity(units.list.len()), BinaryHeap::new());
     let mut scheduler =
-        Scheduler { units, graph, placed, ready, arrivals: 0, keeps_making_order, live_scc: None, phase };
+        Scheduler { units, graph, placed, ready, arrivals: 0, keeps_making_order, live_scc: None, phase, undos_left };
     scheduler.start();
     while let Some(unit) = scheduler.pick() {
         scheduler.place(unit);
@@ -128,9 +130,12 @@ impl Scheduler<'_> {
         if found.is_none()
             && let Some((compare, reader)) = self.live_scc
         {
-            found = delayed.iter().map(|rank| rank.unit).find(|&unit| !self.feeds(unit, reader));
+            found = delayed.iter().map(|rank| rank.unit).find(|&unit| self.undos_left > 0 && !self.feeds(unit, reader));
             match found {
-                Some(_) => self.undo_to(reader),
+                Some(_) => {
+                    self.undos_left -= 1;
+                    self.undo_to(reader)
+                }
                 None => {
                     self.placed.push(compare);
                     self.live_scc = None;
