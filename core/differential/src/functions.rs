@@ -1,8 +1,8 @@
 //! Compares any two builds of a function by running one wave of each on invented inputs.
 
-use crate::{Setup, Verdict};
+use crate::{Setup, Verdict, compile::Pair};
 use wavelens_explorer::ir::{self, Function, Module};
-use wavelens_explorer::isa::{Assembly, Reg};
+use wavelens_explorer::isa::{Assembly, Feature, Reg};
 use wavelens_explorer::sim::{Event, Outcome, Program, Trial, trial};
 
 const TRIALS: u64 = 8;
@@ -73,8 +73,19 @@ fn events_agree(function: &Function, ours: &Event, theirs: &Event) -> bool {
         && (lanes_agree || function.all_insts().any(|id| is_undefined(&function[id])))
 }
 
-fn difference(module: &Module, function: &Function, mut ours: Outcome, mut theirs: Outcome) -> Option<String> {
-    let returned = result_registers(module, function).into_iter().map(|(reg, mask)| (reg, mask, theirs.lanes));
+fn difference(
+    module: &Module,
+    function: &Function,
+    has_halves: bool,
+    mut ours: Outcome,
+    mut theirs: Outcome,
+) -> Option<String> {
+    // Chips without 16-bit instructions return a half as a float that the caller rounds.
+    let is_widened = function.return_type.element() == Some(ir::Scalar::Half) && !has_halves;
+    let returned = result_registers(module, function)
+        .into_iter()
+        .filter(|_| !is_widened)
+        .map(|(reg, mask)| (reg, mask, theirs.lanes));
     let preserved = preserved_registers()
         .filter(|_| function.convention == ir::CallingConvention::C)
         .map(|reg| (reg, u64::MAX, u64::MAX));
@@ -99,7 +110,7 @@ fn difference(module: &Module, function: &Function, mut ours: Outcome, mut their
     (counts[0] != counts[1]).then(|| format!("it has {:?} stores and events, not {:?}", counts[0], counts[1]))
 }
 
-fn compare(module: &Module, function: &Function, builds: [(&Program, usize); 2]) -> Verdict {
+fn compare(pair: &Pair, function: &Function, builds: [(&Program, usize); 2]) -> Verdict {
     let mut verdict = Verdict::Undecided("its results may be undefined".into());
     for seed in 0..TRIALS {
         let run = |(program, index), max_steps| {
@@ -117,7 +128,7 @@ fn compare(module: &Module, function: &Function, builds: [(&Program, usize); 2])
                 Some(format!("{}: {} at `{}`", finding.kind.name(), finding.message, builds[0].0.text(finding.at)))
             }
             _ if has_undefined_values(function) => continue,
-            _ => difference(module, function, ours, theirs),
+            _ => difference(&pair.module, function, pair.ours.target.has(Feature::Insts16Bit), ours, theirs),
         };
         match fault {
             Some(fault) => return Verdict::Wrong(format!("with seed {seed}, {fault}")),
@@ -149,7 +160,7 @@ fn compare_once(source: &str, setup: &Setup) -> Vec<(String, Verdict)> {
     let mut errors = pair.errors.iter();
     let verdict = |function: &Function| match (find(&pair.ours, &function.name), find(&pair.theirs, &function.name)) {
         (Some(ours), Some(theirs)) => compare(
-            &pair.module,
+            &pair,
             function,
             [(&Program::of(&pair.ours, ours), ours), (&Program::of(&pair.theirs, theirs), theirs)],
         ),

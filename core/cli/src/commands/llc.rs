@@ -1,7 +1,7 @@
 use crate::io::{self, Input};
 use crate::outcome::{Outcome, Verdict};
 use std::path::Path;
-use wavelens_explorer::codegen::Compiler;
+use wavelens_explorer::codegen::{Compiled, Compiler};
 use wavelens_explorer::{Flags, ir, source};
 
 const FLAGS: &str = "\
@@ -25,21 +25,28 @@ pub struct Args {
     words: Vec<String>,
 }
 
+fn report(input: &Input, error: &ir::Error) {
+    let column = error.column(&source::clean(&input.text));
+    io::eprint(&format!("{}:{}:{column}: error: {}\n", input.name, error.span.line, error.message));
+}
+
+/// Prints the error, if there is one.
+pub fn read_module(input: &Input) -> Option<ir::Module> {
+    let module = ir::parse(&source::clean(&input.text)).and_then(|module| ir::verify(&module).map(|()| module));
+    module.map_err(|error| report(input, &error)).ok()
+}
+
+/// Prints why functions did not compile, and returns whether there are any such.
+pub fn report_errors(input: &Input, compiled: &[Compiled]) -> bool {
+    let mut errors = compiled.iter().filter_map(|function| function.code.as_ref().err());
+    errors.clone().for_each(|error| report(input, &ir::Error { message: error.message.clone(), span: error.span }));
+    errors.next().is_some()
+}
+
 pub fn run(Args { words }: Args) -> Outcome {
     let flags = Flags::parse(words.iter().map(String::as_str))?;
     let input = Input::read(Path::new(flags.input.as_deref().unwrap_or("-")))?;
-    let text = source::clean(&input.text);
-    let report = |message: String, span: ir::Span| {
-        let error = ir::Error { message, span };
-        io::eprint(&format!("{}:{}:{}: error: {}\n", input.name, span.line, error.column(&text), error.message));
-    };
-    let module = match ir::parse(&text).and_then(|module| ir::verify(&module).map(|()| module)) {
-        Ok(module) => module,
-        Err(error) => {
-            report(error.message, error.span);
-            return Ok(Verdict::Finding);
-        }
-    };
+    let Some(module) = read_module(&input) else { return Ok(Verdict::Finding) };
     let (target, warnings) = flags.target(Some(&module))?;
     warnings.iter().for_each(|warning| io::eprint(&format!("wavelens: warning: {warning}\n")));
     let compiler = Compiler::new(&module, target, flags.options);
@@ -47,8 +54,7 @@ pub fn run(Args { words }: Args) -> Outcome {
         compiler.trace(&mut |name, dump| io::eprint(&format!("# *** {name} after {} ***\n{}\n", dump.pass, dump.text)));
     }
     let compiled = compiler.compile();
-    let errors = || compiled.iter().filter_map(|function| function.code.as_ref().err());
-    errors().for_each(|error| report(error.message.clone(), error.span));
+    let has_errors = report_errors(&input, &compiled);
     io::write(Path::new(flags.output.as_deref().unwrap_or("-")), compiler.listing(&compiled, flags.explain))?;
-    Ok(Verdict::finding_if(errors().next().is_some()))
+    Ok(Verdict::finding_if(has_errors))
 }

@@ -1,12 +1,12 @@
-use super::listing;
+use super::{listing, llc};
 use crate::io::{self, Input};
 use crate::outcome::{Failure, Outcome, Verdict};
 use std::path::PathBuf;
 use wavelens_explorer::codegen::Compiler;
 use wavelens_explorer::isa::{Assembly, Os, Target, read_assembly};
+use wavelens_explorer::language;
 use wavelens_explorer::protocol::state::Language;
 use wavelens_explorer::sim::{self, Argument, Finding, Launch, LaunchError, Location, Program};
-use wavelens_explorer::{ir, language, source};
 
 /// Run a kernel in the simulator, and report stale reads and accesses out of range
 #[derive(clap::Args)]
@@ -96,16 +96,10 @@ fn describe(input: &Input, assembly: &Assembly, finding: &Finding) -> String {
 
 /// The listing of some IR. Errors are printed.
 fn compile(input: &Input, target: Target) -> Option<String> {
-    let text = source::clean(&input.text);
-    let report = |error: ir::Error| {
-        io::eprint(&format!("{}:{}:{}: error: {}\n", input.name, error.span.line, error.column(&text), error.message))
-    };
-    let module = ir::parse(&text).and_then(|module| ir::verify(&module).map(|()| module)).map_err(report).ok()?;
+    let module = llc::read_module(input)?;
     let compiler = Compiler::new(&module, target, Default::default());
     let compiled = compiler.compile();
-    let errors = compiled.iter().filter_map(|function| function.code.as_ref().err());
-    errors.clone().for_each(|error| report(ir::Error { message: error.message.clone(), span: error.span }));
-    (errors.count() == 0).then(|| compiler.listing(&compiled, false))
+    (!llc::report_errors(input, &compiled)).then(|| compiler.listing(&compiled, false))
 }
 
 pub fn run(args: Args) -> Outcome {
