@@ -121,7 +121,8 @@ impl Compiler<'_> {
         pad_code_end(out, target);
         data::write(out, self.module);
         directive!(out, ".section\t\".note.GNU-stack\",\"\",@progbits");
-        if target.os != Os::AmdHsa {
+        // The assembler would hold this line to the triple's vendor, which Mesa's users spell in several ways.
+        if !matches!(target.os, Os::AmdHsa | Os::Mesa3d) {
             directive!(out, ".amd_amdgpu_isa \"{}\"", target_id(target));
         }
         match target.os {

@@ -105,8 +105,10 @@ fn rebuilt(v: V, demanded: u64, depth: u32) -> Option<V> {
             _ if demanded & !x.known_at(depth).zero & !v.arg(1).known_at(depth).zero == 0 => Some(x.or(v.arg(1))),
             _ => by_arg(1, demanded).or_else(|| by_arg(0, demanded)).or_else(in_32_bits),
         },
-        N::Add if v.arg(1).k().is_some_and(|k| k != 1 && k != ty.mask() && k & up_to_top == up_to_top) => Some(x.plus(u64::MAX)),
-N::Add | N::Sub | N::Mul => by_arg(1, up_to_top).or_else(|| by_arg(0, up_to_top)).or_else(in_32_bits),
+        N::Add if v.arg(1).k().is_some_and(|k| k != 1 && k != ty.mask() && k & up_to_top == up_to_top) => {
+            Some(x.plus(u64::MAX))
+        }
+        N::Add | N::Sub | N::Mul => by_arg(1, up_to_top).or_else(|| by_arg(0, up_to_top)).or_else(in_32_bits),
         N::Shl => match amount() {
             Some(by) if let Some((inner, back)) = x.with_k(N::Srl).filter(|_| demanded & low_bits(by) == 0) => {
                 Some(if by >= back as u32 { inner.shl(by - back as u32) } else { inner.srl(back as u32 - by) })

@@ -144,7 +144,13 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     pub(super) fn set_register(&self, field: u32, value: V<'d>) -> V<'d> {
-        self.perform([inst!(op::S_SETREG_B32, [], field, arg(0))], &[value])
+        const ROUNDING: u32 = 1 | 3 << 11;
+        const DENORMALS: u32 = ROUNDING | 4 << 6;
+        match (field, value.k().filter(|_| self.env.generation >= 10)) {
+            (ROUNDING, Some(mode)) => self.perform([inst!(op::S_ROUND_MODE, [], mode as u32 & 15)], &[]),
+            (DENORMALS, Some(mode)) => self.perform([inst!(op::S_DENORM_MODE, [], mode as u32 & 15)], &[]),
+            _ => self.perform([inst!(op::S_SETREG_B32, [], field, arg(0))], &[value]),
+        }
     }
 
     /// A group that fits one wave has nothing to wait for.
