@@ -56,7 +56,8 @@ fn aligned(listing: &str, ours: &[Function]) -> Vec<Function> {
         let own = own.map(|function| code_of(function.listing(Side::A))).unwrap_or_default();
         Function { name, first_source_line: 0, diff: Rc::new(align::diff([Rc::new(theirs), own])) }
     };
-    text::functions_in(listing).into_iter().map(function).collect()
+    // llc puts two spaces after some image mnemonics.
+    text::functions_in(&listing.replace("  v", " v")).into_iter().map(function).collect()
 }
 
 /// Labels have their own numbers and may go unused, so only instructions count.
