@@ -24,19 +24,27 @@ async function untilSettled(app: Playground, event: string, act: () => Promise<u
   return timing.evaluate(({ done }) => done);
 }
 
-/** Types a constant in the last function, which is different each time, so that no cache has the result. */
+/** As long as it takes to read the first screen. The page warms the compiler up meanwhile. */
+async function visit(app: Playground, fragment = ""): Promise<void> {
+  await app.page.goto("about:blank");
+  await app.open(fragment);
+  await app.page.waitForTimeout(4000);
+}
+
+/** Types digits into a constant of the last function. No number comes twice, so no cache has the result. */
 async function keystrokes(app: Playground, source: string): Promise<number[]> {
-  await app.open();
+  await visit(app);
   await app.replaceSource(source);
   const back = source.length - source.lastIndexOf("1.0") - "1".length;
   for (let step = 0; step < back; step++) await app.page.keyboard.press("ArrowLeft");
   const taken = [];
-  for (let stroke = 0; stroke < 60; stroke++) {
-    await app.settled();
-    await app.page.waitForTimeout(60);
-    const digits = String(1000 + stroke);
-    if (stroke > 0) for (const _ of digits) await app.page.keyboard.press("Shift+ArrowLeft");
-    taken.push(await untilSettled(app, "beforeinput", () => app.page.keyboard.insertText(digits)));
+  for (const number of "0123456789".split("").map((first) => `${first}31415`)) {
+    for (const digit of number) {
+      await app.settled();
+      await app.page.waitForTimeout(60);
+      taken.push(await untilSettled(app, "keydown", () => app.page.keyboard.press(digit)));
+    }
+    for (const _ of number) await app.page.keyboard.press("Backspace");
   }
   await expect(app.page.locator(".problems .error")).toHaveCount(0);
   return taken;
@@ -52,14 +60,28 @@ test("keystroke, shader", async ({ app }) => {
   row("Keystroke to both columns, 100 lines", `p95 ${figure(p95)} ms`, "16 ms", p95 < 16);
 });
 
-test("keystroke, module", async ({ app }) => {
+test("keystroke, module", async ({ app, page }) => {
   const p95 = percentile(await keystrokes(app, linked(compiling(), 4900) + longBlock(19)), 0.95);
   row("The same, 5,000 lines", `p95 ${figure(p95)} ms`, "100 ms", p95 < 100);
+
+  const frames = await page.evaluateHandle(() => {
+    const times: number[] = [];
+    const tick = () => times.push(performance.now()) && requestAnimationFrame(tick);
+    tick();
+    return times;
+  });
+  for (const key of [..."271828", ...Array(6).fill("Backspace"), ..."161803"])
+    await page.keyboard.press(key, { delay: 30 });
+  await page.getByRole("grid").hover();
+  for (let turn = 0; turn < 40; turn++) await page.mouse.wheel(0, 400);
+  const gaps = await frames.evaluate((times) => times.slice(1).map((time, index) => time - (times[index] ?? time)));
+  const longest = Math.max(...gaps);
+  row("Longest frame while typing and scrolling there", `${figure(longest)} ms`, "50 ms", longest <= 50);
 });
 
 test("large module in wasm", async ({ app, page }) => {
   const module = linked(compiling(), 20_000);
-  await app.open("#src=&a=gfx1150&b=gfx1150");
+  await visit(app, "#src=&a=gfx1150&b=gfx1150");
   await app.replaceSource(module);
   const taken = [];
   // Targets that llc treats alike and our cache does not. Each time includes the diff and the drawing.
@@ -72,10 +94,10 @@ test("large module in wasm", async ({ app, page }) => {
 });
 
 test("the other views", async ({ app }) => {
-  const views = { Timeline: ".machine", Pipeline: ".stage", Graph: ".graph", Targets: ".figures.wide" };
+  const views = { Timeline: ".machine", Pipeline: ".stage", Graph: ".graph", Targets: "[aria-busy=false] > .wide" };
   const taken = new Map<string, string[]>();
   for (const source of [longBlock(19), longBlock(400)]) {
-    await app.open("#example/export");
+    await visit(app, "#example/export");
     await app.replaceSource(source);
     for (const [view, ready] of Object.entries(views)) {
       const time = await app.button(view).evaluate(async (tab: HTMLElement, ready) => {
@@ -88,7 +110,7 @@ test("the other views", async ({ app }) => {
     }
   }
   for (const [view, times] of taken) row(`${view} view, one function of 100 and of 2,000 lines`, times.join(", "));
-  await app.open("#example/export");
+  await visit(app, "#example/export");
   await app.editor.press("ControlOrMeta+a");
   const time = await untilSettled(app, "paste", () => app.paste(longListing(10_000)));
   row("10,000 lines of assembly, checked for both columns", `${figure(time)} ms`);

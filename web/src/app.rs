@@ -1,8 +1,8 @@
 //! The frame of the page, and what ties the model to the browser.
 
 use crate::browser;
+use crate::comparing::{self, use_comparison};
 use crate::components::{Header, LessonPanel, SourcePane, Splitter, open_file};
-use crate::hooks::use_query;
 use crate::model::{Action, Store, use_store};
 use crate::views::Results;
 use gloo::events::EventListener;
@@ -10,7 +10,7 @@ use gloo::timers::callback::Timeout;
 use std::ops::Range;
 use std::rc::Rc;
 use wavelens_protocol::listing::{Comparison, Function};
-use wavelens_protocol::query::Compare;
+
 use wavelens_protocol::state::Job;
 use yew::prelude::*;
 
@@ -63,12 +63,18 @@ pub fn App() -> Html {
     use_browser(&store);
     let pointed = use_state_eq(|| 0..0);
     let pointed = Pointed { lines: (*pointed).clone(), set: pointed.setter() };
-    let reply = use_query(Some(Compare { job: store.job() }));
+    let reply = use_comparison(&store.state.job);
+    // Most who see the page in a frame only read it.
+    use_effect_with(reply.answer().is_some() && !store.state.embed, |&is_time| {
+        if is_time {
+            comparing::rehearse(0);
+        }
+    });
     let last_good = use_mut_ref(|| None);
-    if let (Some(question), Some(comparison)) = (reply.question(), reply.answer())
+    if let (Some(job), Some(comparison)) = (reply.question(), reply.answer())
         && let Some(functions) = comparison.functions.clone()
     {
-        last_good.replace(Some(Shown { job: question.job.clone(), comparison: comparison.clone(), functions }));
+        last_good.replace(Some(Shown { job: job.clone(), comparison: comparison.clone(), functions }));
     }
     let shown: Option<Shown> = last_good.borrow().clone();
     let broken = reply.failure().is_some() || reply.answer().is_some_and(|comparison| comparison.functions.is_none());

@@ -9,25 +9,27 @@ use wavelens_protocol::query::Query;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
-type Answered<Q> = Result<Rc<<Q as Query>::Answer>, String>;
-
 /// The latest answer, which stays on screen until the next one comes.
-pub struct Reply<Q: Query> {
-    last: Option<(Q, Answered<Q>)>,
+pub struct Reply<Q, A = <Q as Query>::Answer> {
+    last: Option<(Q, Result<Rc<A>, String>)>,
     /// It answers the question that is being asked now.
     pub is_current: bool,
 }
 
-impl<Q: Query> Reply<Q> {
+impl<Q: PartialEq, A> Reply<Q, A> {
+    pub fn new(last: Option<(Q, Result<Rc<A>, String>)>, question: Option<&Q>) -> Self {
+        Self { is_current: last.as_ref().map(|(asked, _)| asked) == question, last }
+    }
+
     pub fn question(&self) -> Option<&Q> {
         self.last.as_ref().map(|(question, _)| question)
     }
 
-    pub fn answer(&self) -> Option<&Rc<Q::Answer>> {
+    pub fn answer(&self) -> Option<&Rc<A>> {
         self.last.as_ref()?.1.as_ref().ok()
     }
 
-    pub fn current(&self) -> Option<&Rc<Q::Answer>> {
+    pub fn current(&self) -> Option<&Rc<A>> {
         self.answer().filter(|_| self.is_current)
     }
 
@@ -36,7 +38,7 @@ impl<Q: Query> Reply<Q> {
     }
 
     /// The answer through `show`, or else why there is none.
-    pub fn view(&self, show: impl FnOnce(&Rc<Q::Answer>) -> Html) -> Html {
+    pub fn view(&self, show: impl FnOnce(&Rc<A>) -> Html) -> Html {
         self.answer().map_or_else(|| empty(self.failure().unwrap_or("Working…")), show)
     }
 }
@@ -51,12 +53,12 @@ pub fn use_query<Q: Query>(question: Option<Q>) -> Reply<Q> {
     let last = use_state(|| None);
     let setter = last.setter();
     use_effect_with(question.clone(), move |question| {
-        let ask = |asked: Q| workers::ask(asked.clone(), move |answer| setter.set(Some((asked, answer.map(Rc::new)))));
+        let ask =
+            |asked: Q| workers::ask(0, asked.clone(), move |answer| setter.set(Some((asked, answer.map(Rc::new)))));
         let ticket = question.clone().map(ask);
         move || drop(ticket)
     });
-    let last: Option<(Q, _)> = (*last).clone();
-    Reply { is_current: last.as_ref().map(|(asked, _)| asked) == question.as_ref(), last }
+    Reply::new((*last).clone(), question.as_ref())
 }
 
 /// In CSS pixels; `--row` in the styles.

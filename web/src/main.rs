@@ -2,6 +2,7 @@
 
 mod app;
 mod browser;
+mod comparing;
 mod components;
 mod drafts;
 mod hooks;
@@ -12,10 +13,10 @@ mod workers;
 
 use wasm_bindgen::prelude::*;
 
-/// `compiler` resolves to the module that the script at `worker_url` runs.
+/// `spawn` starts a worker that answers requests.
 #[wasm_bindgen]
-pub fn start(compiler: js_sys::Promise, worker_url: String) {
-    workers::start(compiler, worker_url);
+pub fn start(spawn: js_sys::Function) {
+    workers::start(spawn);
     let root = gloo::utils::document().create_element("div").unwrap_throw();
     gloo::utils::body().append_child(&root).unwrap_throw();
     yew::Renderer::<app::App>::with_root(root).render();

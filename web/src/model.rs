@@ -161,6 +161,9 @@ impl Reducible for Current {
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut model = Model::clone(&self.0);
         model.apply(action);
+        if model.state.job != self.0.state.job {
+            crate::comparing::want(&model.state.job);
+        }
         if model.state != self.0.state || model.pristine != self.0.pristine {
             model.keep();
         }

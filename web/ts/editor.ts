@@ -4,7 +4,15 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  StateEffect,
+  StateField,
+  type Text,
+  type Transaction,
+} from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { LANGUAGES } from "./languages";
@@ -44,6 +52,25 @@ function extent(doc: Text, problem: Problem): { from: number; to: number } {
   return { from: line.from + start, to: line.from + start + word.length };
 }
 
+/**
+ * Takes plain typing away from the browser, whose own editing of the highlighted text costs more than compiling it.
+ * Composition, corrections and whatever else reaches beyond the selection stay the browser's.
+ */
+function typeDirectly(event: InputEvent, view: EditorView): boolean {
+  // Chromium gives no target in plain text.
+  const selection = getSelection();
+  const range = event.getTargetRanges()[0] ?? (selection?.rangeCount ? selection.getRangeAt(0) : undefined);
+  if (event.inputType !== "insertText" || !event.data || !event.cancelable || view.compositionStarted || !range)
+    return false;
+  const { from, to } = view.state.selection.main;
+  const isSelection =
+    view.posAtDOM(range.startContainer, range.startOffset) === from &&
+    view.posAtDOM(range.endContainer, range.endOffset) === to;
+  if (isSelection)
+    view.dispatch(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  return isSelection;
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #language = new Compartment();
@@ -69,12 +96,8 @@ export class Editor {
       linked,
       this.#language.of(LANGUAGES.ir),
       EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged, selectionSet, state, transactions }) => {
-        if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
-        if (docChanged) onChange(state.doc.toString());
-        else if (selectionSet) onPoint(state.doc.lineAt(state.selection.main.head).number);
-      }),
       EditorView.domEventHandlers({
+        beforeinput: typeDirectly,
         mousemove(event, view) {
           const height = event.clientY - view.documentTop;
           const block = view.lineBlockAtHeight(height);
@@ -91,7 +114,16 @@ export class Editor {
         },
       }),
     ];
-    this.#view = new EditorView({ parent, state: EditorState.create({ doc: text, extensions }) });
+    // The page hears of a change before the editor draws it, so that the compiler starts sooner.
+    const dispatchTransactions = (all: readonly Transaction[], view: EditorView) => {
+      const own = all.filter((change) => !change.annotation(fromPage));
+      const last = own.at(-1);
+      if (last && own.some((change) => change.docChanged)) onChange(last.newDoc.toString());
+      else if (last?.selection) onPoint(last.newDoc.lineAt(last.selection.main.head).number);
+      view.update(all);
+    };
+    const state = EditorState.create({ doc: text, extensions });
+    this.#view = new EditorView({ parent, state, dispatchTransactions });
   }
 
   /** Undo brings the old text back. */

@@ -2,7 +2,7 @@
 
 declare module "wavelens-page" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  export function start(compiler: Promise<WebAssembly.Module>, workerUrl: string): void;
+  export function start(spawn: () => Worker): void;
 }
 
 declare module "wavelens-compiler" {
@@ -14,6 +14,6 @@ declare module "wavelens-starter" {
   export { answer, default } from "wavelens-compiler";
 }
 
-declare const FIRST_MODULE: string;
+declare const HAS_STARTER: boolean;
 declare const RELEASE: string;
 declare const FILES: string[];

@@ -12,7 +12,7 @@ if (!site) throw new Error("run this through Trunk");
 const inSite = (...parts: string[]) => join(site, ...parts);
 const options: BuildOptions = { bundle: true, minify: true, outdir: site, logLevel: "warning" };
 
-// Without a starter, as under `make serve`, the compiler itself plays that part.
+// Without a starter, as under `make serve`, its glue is never called but must still be there.
 const { STARTER } = process.env;
 if (STARTER) await makeStarter(resolve(STARTER), site);
 else copyFileSync(inSite("compiler.js"), inSite("starter.js"));
@@ -20,7 +20,7 @@ else copyFileSync(inSite("compiler.js"), inSite("starter.js"));
 await build({
   ...options,
   format: "esm",
-  define: { FIRST_MODULE: JSON.stringify(STARTER ? "starter_bg.wasm" : "compiler_bg.wasm") },
+  define: { HAS_STARTER: String(Boolean(STARTER)) },
   entryPoints: { boot: "web/ts/boot.ts", worker: "web/ts/worker.ts", styles: "static/styles/index.css" },
   alias: {
     "wavelens-page": inSite("page.js"),

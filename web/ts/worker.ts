@@ -1,53 +1,55 @@
-// Gets the starter's module, and then requests. Answers each with bytes, or with the text of a crash.
+// Gets modules and requests. Answers each request with bytes, or with the text of a crash.
 
 import * as compiler from "wavelens-compiler";
 import * as starter from "wavelens-starter";
-import { compile } from "./assets";
 
-let starting: Promise<unknown> | undefined;
-let loading: Promise<void> | undefined;
-let current: "starter" | "none" | "compiler" = "starter";
+export type Delivery = { starter: WebAssembly.Module } | { compiler: WebAssembly.Module } | { failure: string };
 
-function loadCompiler(): Promise<void> {
-  loading ??= compile("compiler_bg.wasm")
-    .then((module) => compiler.default({ module_or_path: module }))
-    .then(() => {
-      current = "compiler";
-    });
-  return loading;
-}
+let starterModule: WebAssembly.Module | undefined;
+let compilerModule: WebAssembly.Module | undefined;
+let failure: string | undefined;
+let onDelivery = () => {};
 
 /** No bytes if the starter lacks what the request needs. After a trap its state can't be trusted. */
-function askStarter(request: Uint8Array): Uint8Array<ArrayBuffer> {
+async function askStarter(module: WebAssembly.Module, request: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
   try {
+    await starter.default({ module_or_path: module });
     return starter.answer(request);
   } catch {
-    current = "none";
+    starterModule = undefined;
     return new Uint8Array();
   }
 }
 
 async function respond(request: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
-  await starting;
-  const early = current === "starter" ? askStarter(request) : undefined;
-  if (early?.length) {
-    // A download that fails is reported to the first request that needs it.
-    loadCompiler().catch(() => {});
-    return early;
+  for (let hasTried = false; !compilerModule; ) {
+    if (starterModule && !hasTried) {
+      hasTried = true;
+      const early = await askStarter(starterModule, request);
+      if (early.length > 0) return early;
+    } else if (failure) {
+      throw new Error(failure);
+    } else {
+      await new Promise<void>((wake) => (onDelivery = wake));
+    }
   }
-  await loadCompiler();
+  // Only the first call does anything.
+  await compiler.default({ module_or_path: compilerModule });
   return compiler.answer(request);
 }
 
-self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
-  if (!(data instanceof Uint8Array)) {
-    starting = starter.default({ module_or_path: data });
+self.onmessage = async ({ data }: MessageEvent<Delivery | Uint8Array>) => {
+  if (data instanceof Uint8Array) {
+    try {
+      const bytes = await respond(data);
+      self.postMessage(bytes, { transfer: [bytes.buffer] });
+    } catch (error) {
+      self.postMessage(error instanceof Error ? error.message : String(error));
+    }
     return;
   }
-  try {
-    const bytes = await respond(data);
-    self.postMessage(bytes, { transfer: [bytes.buffer] });
-  } catch (error) {
-    self.postMessage(error instanceof Error ? error.message : String(error));
-  }
+  if ("starter" in data) starterModule = data.starter;
+  else if ("compiler" in data) compilerModule = data.compiler;
+  else failure = data.failure;
+  onDelivery();
 };

@@ -92,10 +92,15 @@ impl<'a> Compiler<'a> {
 
     /// The same, reusing what an edit left unchanged. `source` is the text that the module was parsed from.
     pub fn compile_cached(&self, source: &str, cache: &mut Cache) -> Vec<Compiled> {
+        self.compile_some(&self.order(), source, cache)
+    }
+
+    /// The same for these functions and all that they call.
+    pub fn compile_some(&self, wanted: &[FunctionId], source: &str, cache: &mut Cache) -> Vec<Compiled> {
         cache.compilations += 1;
         let (now, context) = (cache.compilations, self.context_key(source));
         cache.entries.retain(|_, (_, used)| now - *used < Cache::PATIENCE);
-        self.compile_all(&mut |id, number, callees| {
+        self.compile_with_callees(wanted, &mut |id, number, callees| {
             let (span, mut hasher) = (self.module[id].span, FxBuildHasher.build_hasher());
             (context, number, source.get(span.start as usize..span.end as usize)).hash(&mut hasher);
             // Where a function's LDS variables lie depends on the functions that share them.
@@ -111,12 +116,14 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// One function after each pass. `compiled` is the module's result, which says what its callees use.
-    pub fn dumps(&self, id: FunctionId, compiled: &[Compiled]) -> Vec<Dump> {
-        let (mut callees, mut number) = (vec![None; self.module.functions.len()], 0);
-        for earlier in compiled.iter().take_while(|earlier| earlier.id != id) {
-            (callees[earlier.id.index()], number) = (earlier.code.clone().ok(), number + 1);
+    /// One function after each pass.
+    pub fn dumps(&self, id: FunctionId, source: &str, cache: &mut Cache) -> Vec<Dump> {
+        let mut callees = vec![None; self.module.functions.len()];
+        let compiled = self.compile_some(&self.callees[id.index()], source, cache);
+        for earlier in compiled.into_iter().take_while(|earlier| earlier.id != id) {
+            callees[earlier.id.index()] = earlier.code.ok();
         }
+        let number = self.order().iter().position(|&listed| listed == id).unwrap_or(0);
         let mut dumps = Vec::new();
         // The dumps up to a failure are what the caller wants to see.
         let _ = self.compile_function(id, number, &callees, Some(&mut |dump| dumps.push(dump)));
@@ -132,17 +139,27 @@ impl<'a> Compiler<'a> {
     }
 
     fn compile_all(&self, compile: &mut Step) -> Vec<Compiled> {
+        self.compile_with_callees(&self.order(), compile)
+    }
+
+    fn compile_with_callees(&self, wanted: &[FunctionId], compile: &mut Step) -> Vec<Compiled> {
+        let (mut is_needed, mut work) = (vec![false; self.module.functions.len()], wanted.to_vec());
+        while let Some(id) = work.pop() {
+            if !std::mem::replace(&mut is_needed[id.index()], true) {
+                work.extend(&self.callees[id.index()]);
+            }
+        }
         let mut codes = vec![None; self.module.functions.len()];
         let compiled = |(number, id): (usize, FunctionId)| {
             let code = compile(id, number, &codes);
             codes[id.index()] = code.clone().ok();
             Compiled { id, span: self.module[id].span, code }
         };
-        self.order().into_iter().enumerate().map(compiled).collect()
+        self.order().into_iter().enumerate().filter(|(_, id)| is_needed[id.index()]).map(compiled).collect()
     }
 
     /// The definitions in source order, but each after its callees.
-    fn order(&self) -> Vec<FunctionId> {
+    pub fn order(&self) -> Vec<FunctionId> {
         let count = self.module.functions.len();
         let (mut is_seen, mut order) = (vec![false; count], Vec::new());
         let mut work: Vec<(FunctionId, bool)> = (0..count as u32).rev().map(|id| (FunctionId(id), false)).collect();
@@ -161,20 +178,25 @@ impl<'a> Compiler<'a> {
         order
     }
 
-    /// Hashes everything but the bodies of the functions.
+    /// Hashes everything but the bodies of the functions and the comments between them.
     fn context_key(&self, source: &str) -> u64 {
         let mut hasher = FxBuildHasher.build_hasher();
         (self.target, self.options).hash(&mut hasher);
         let mut from = 0;
         for function in self.module.definitions() {
             let (start, end) = (function.span.start as usize, function.span.end as usize);
-            source.get(from..start).hash(&mut hasher);
+            hash_statements(source.get(from..start), &mut hasher);
             source.get(start..end).and_then(|text| text.lines().next()).hash(&mut hasher);
             from = end;
         }
-        source.get(from..).hash(&mut hasher);
+        hash_statements(source.get(from..), &mut hasher);
         hasher.finish()
     }
+}
+
+fn hash_statements(text: Option<&str>, hasher: &mut impl Hasher) {
+    let lines = text.unwrap_or_default().lines().map(str::trim_ascii_start);
+    lines.filter(|line| !line.is_empty() && !line.starts_with(';')).for_each(|line| line.hash(hasher));
 }
 
 /// Compiles one function, given its place in the listing and, by id, the code of those before it.

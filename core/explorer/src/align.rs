@@ -27,37 +27,47 @@ pub(crate) fn changes<T: Hash + Eq>(
 
 /// The operation that a mnemonic stands for, whatever its encoding and generation.
 pub(crate) fn operation(mnemonic: &str) -> Option<Op> {
-    let bare = ["_dpp", "_sdwa", "_e32", "_e64"].iter().fold(mnemonic, |name, suffix| name.trim_end_matches(suffix));
+    let bare = ["_dpp", "_sdwa", "_e32", "_e64"]
+        .iter()
+        .fold(mnemonic, |name, suffix| name.strip_suffix(suffix).unwrap_or(name));
     Op::spelled_anywhere(bare).next()
 }
 
 /// A word without the number of a register, a label or an IR value.
-fn unnumbered(word: &str) -> &str {
-    let stem = word.trim_end_matches(".l").trim_end_matches(".h");
-    match stem.trim_end_matches(|c: char| c.is_ascii_digit() || "[]:_".contains(c)) {
-        stem @ ("v" | "s" | "a" | ".LBB" | "%bb." | "%") => stem,
-        "vcc_lo" => "vcc",
-        "exec_lo" => "exec",
+fn unnumbered(word: &[u8]) -> &[u8] {
+    let mut stem = word.strip_suffix(b".l").or(word.strip_suffix(b".h")).unwrap_or(word);
+    while let [rest @ .., b'0'..=b'9' | b'[' | b']' | b':' | b'_'] = stem {
+        stem = rest;
+    }
+    match stem {
+        b"v" | b"s" | b"a" | b".LBB" | b"%bb." | b"%" => stem,
+        b"vcc_lo" => b"vcc",
+        b"exec_lo" => b"exec",
         _ => word,
     }
 }
 
+/// Looking a mnemonic up in the opcode table costs more than all the rest of a line's keys.
+type Operations<'a> = FxHashMap<&'a str, Option<Op>>;
+
 /// What lines must share to pair at each level, the strictest first.
-fn keys(line: &Line) -> [u64; 3] {
-    let mut words = line.text.split([' ', ',', '|', '-']).filter(|word| !word.is_empty());
-    let mnemonic = words.next().unwrap_or_default();
+fn keys<'a>(line: &'a Line, known: &mut Operations<'a>) -> [u64; 3] {
+    let end = line.text.bytes().position(|byte| matches!(byte, b' ' | b',')).unwrap_or(line.text.len());
+    let (mnemonic, operands) = line.text.split_at(end);
     let mut hasher = rustc_hash::FxHasher::default();
-    operation(mnemonic).ok_or(unnumbered(mnemonic)).hash(&mut hasher);
+    let op = *known.entry(mnemonic).or_insert_with(|| operation(mnemonic));
+    op.ok_or_else(|| unnumbered(mnemonic.as_bytes())).hash(&mut hasher);
     let by_operation = hasher.finish();
-    words.for_each(|word| unnumbered(word).hash(&mut hasher));
-    line.text.bytes().filter(|byte| b"|-".contains(byte)).for_each(|byte| hasher.write_u8(byte));
+    let words = operands.as_bytes().split(|byte| matches!(byte, b' ' | b',' | b'|' | b'-'));
+    words.filter(|word| !word.is_empty()).for_each(|word| hasher.write(unnumbered(word)));
+    operands.bytes().filter(|byte| matches!(byte, b'|' | b'-')).for_each(|byte| hasher.write_u8(byte));
     let by_kind = if line.kind.is_inserted() { Kind::Wait } else { line.kind };
     [hasher.finish(), by_operation, by_kind as u64]
 }
 
 /// Equal for lines that differ only in registers.
 pub(crate) fn shape(line: &Line) -> u64 {
-    keys(line)[0]
+    keys(line, &mut Operations::default())[0]
 }
 
 struct Aligner<'a> {
@@ -95,12 +105,25 @@ impl Aligner<'_> {
     }
 }
 
+fn rows(lines: [&[Line]; 2]) -> Vec<Row> {
+    // Equal lines at the start need no keys.
+    let is_equal = |(a, b): &(&Line, &Line)| a.text == b.text;
+    let head = lines[0].iter().zip(lines[1]).take_while(is_equal).count();
+    let mut known = Operations::default();
+    let keys = lines.map(|lines| {
+        let rest = lines[head..].iter().map(|line| keys(line, &mut known));
+        std::iter::repeat_n([0; 3], head).chain(rest).collect()
+    });
+    let rows = (0..head as u32).map(|at| Row { lines: [Some(at); 2], change: Change::Same }).collect();
+    let mut aligner = Aligner { lines, keys, rows };
+    aligner.align(lines.map(|lines| head as u32..lines.len() as u32), 0);
+    aligner.rows
+}
+
 /// The rows and hunks of two listings, with no causes yet.
 pub fn diff(listings: [Rc<Listing>; 2]) -> Diff {
     let lines = listings.each_ref().map(|listing| listing.lines.as_slice());
-    let mut aligner = Aligner { lines, keys: lines.map(|lines| lines.iter().map(keys).collect()), rows: Vec::new() };
-    aligner.align(lines.map(|lines| 0..lines.len() as u32), 0);
-    let rows = aligner.rows;
+    let rows = rows(lines);
     let mut hunks = Vec::<Hunk>::new();
     let kind = |at: u32| {
         let [a, b] = rows[at as usize].lines;

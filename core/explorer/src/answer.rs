@@ -1,12 +1,11 @@
 //! Gives each of the page's requests to the part that answers it.
 
-use crate::column::{Body, Built, Source, Unit, paired};
-use crate::{Explorer, assembly, catalog, glossary, godbolt, import, language, pipeline, reasons, run_lines, text};
-use wavelens_codegen::Dump;
+use crate::column::{Built, Source, Unit, paired};
+use crate::{Explorer, assembly, catalog, glossary, godbolt, import, language, reasons, run_lines, text};
+
 use wavelens_protocol::listing::Problem;
 use wavelens_protocol::query::{self, Query, Request};
 use wavelens_protocol::state::{Job, Language, Side};
-use wavelens_protocol::views::Stage;
 
 pub(crate) fn in_words(problem: Problem) -> String {
     format!("Line {}: {}", problem.line, problem.message)
@@ -28,7 +27,7 @@ impl Explorer {
     pub fn answer_first_screen(&mut self, request: &[u8]) -> Vec<u8> {
         match query::decode(request) {
             Some(Request::Compare(it)) if Source::of(&it.job).language != Language::Spirv => {
-                reply(it, |it| self.compare(&it.job))
+                reply(it, |it| self.update(&it.job, it.share))
             }
             Some(Request::Families(it)) => reply(it, |_| catalog::families()),
             _ => Vec::new(),
@@ -39,14 +38,15 @@ impl Explorer {
     pub fn answer_bytes(&mut self, request: &[u8]) -> Vec<u8> {
         let Some(request) = query::decode(request) else { return Vec::new() };
         match request {
-            Request::Compare(it) => reply(it, |it| self.compare(&it.job)),
+            Request::Compare(it) => reply(it, |it| self.update(&it.job, it.share)),
             Request::Causes(it) => reply(it, |it| self.causes(&it.job, &it.functions)),
             Request::Describe(it) => reply(it, |it| glossary::describe(&it.text)),
             Request::Families(it) => reply(it, |_| catalog::families()),
             Request::Features(it) => reply(it, |it| catalog::features(&it.cpu)),
             Request::Rules(it) => reply(it, |_| reasons::rule_entries()),
             Request::Mend(it) => reply(it, |it| assembly::mend(&it.job)),
-            Request::AllTargets(it) => reply(it, |it| self.all_targets(&it.job)),
+            Request::FamilyFigures(it) => reply(it, |it| self.family_figures(&it.job, it.family)),
+            Request::Rehearse(it) => reply(it, |it| crate::rehearsal::rehearse(it.round as usize)),
             Request::Pipeline(it) => reply(it, |it| self.pipeline(&it.job, it.side, it.function)),
             Request::Simulate(it) => reply(it, |it| self.simulate(&it.job, it.side, it.function)),
             Request::RunTests(it) => reply(it, |it| run_lines::run(&Source::of(&it.job).text)),
@@ -60,20 +60,6 @@ impl Explorer {
                 reply(it, |it| (language::detect(&it.job.source) == Language::Ir).then(|| godbolt::link(&it.job)))
             }
         }
-    }
-
-    fn pipeline(&mut self, job: &Job, side: Side, function: u32) -> Result<Vec<Stage>, String> {
-        let built = self.build_both(&Source::of(job), &Job { show_ir: false, ..job.clone() }).map_err(in_words)?;
-        let (Body::Compiled(_, compiled, parsed), Some(setup)) =
-            (&unit_at(&built, side, function)?.body, built[side.index()].setup)
-        else {
-            return Err("Only IR that compiles goes through the passes.".into());
-        };
-        let compiler = parsed.compiler(setup);
-        let mut dumps = compiler.dumps(compiled.id, &compiler.compile_cached(&parsed.text, &mut self.code));
-        let text = wavelens_ir::print_function(&parsed.module, &parsed.module[compiled.id]);
-        dumps.insert(0, Dump { pass: "Input", text });
-        Ok(pipeline::stages(&dumps))
     }
 
     fn full_listing(&mut self, job: &Job, side: Side) -> Result<String, String> {

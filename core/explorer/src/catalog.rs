@@ -8,12 +8,15 @@ fn family_of(processor: &Processor) -> String {
 }
 
 /// The newest first.
+pub(crate) fn chips_by_family() -> impl Iterator<Item = &'static [Processor]> {
+    PROCESSORS.chunk_by(|a, b| a.family == b.family).rev()
+}
 pub(crate) fn families() -> Vec<Family> {
     let family = |chips: &[Processor]| Family {
         name: family_of(&chips[0]),
         cpus: chips.iter().map(|chip| chip.name.into()).collect(),
     };
-    PROCESSORS.chunk_by(|a, b| a.family == b.family).rev().map(family).collect()
+    chips_by_family().map(family).collect()
 }
 
 /// Whether the feature marks a fault of the hardware, which is still there when the feature is switched off.

@@ -1,7 +1,7 @@
 //! Why a hunk is there. A rule that only one column has says so at once; any other cause is found by compiling again
 //! without one feature at a time, and seeing which hunks go.
 
-use crate::column::{Built, Source, Unit, paired};
+use crate::column::{Built, Scope, Source, Unit, paired};
 use crate::{Explorer, align, catalog, reasons};
 use std::rc::Rc;
 use wavelens_isa::Feature::{self, *};
@@ -220,8 +220,8 @@ fn by_appearance(
 impl Explorer {
     /// For each of these functions, the cause of each hunk.
     pub(crate) fn causes(&mut self, job: &Job, indices: &[u32]) -> Vec<Vec<String>> {
-        let source = Source::of(job);
-        let Ok(built) = self.build_both(&source, job) else { return Vec::new() };
+        let (source, scope) = (Source::of(job), Scope::Only(indices));
+        let Ok(built) = self.build_both(&source, job, [scope; 2]) else { return Vec::new() };
         let (pairs, names) = (paired(&built), column_names(&job.columns));
         let asked = indices.iter().filter_map(|&index| Some((index, *pairs.get(index as usize)?)));
         let functions: Vec<_> = asked.map(|(index, units)| self.function(job, &built, units, index)).collect();
@@ -234,7 +234,7 @@ impl Explorer {
             Vec::new()
         };
         for flip in &flips {
-            let Ok(flipped) = self.build(&source, &flip.column, job) else { continue };
+            let Ok(flipped) = self.build(&source, &flip.column, job, scope) else { continue };
             let units: rustc_hash::FxHashMap<&str, &Unit> =
                 flipped.units.iter().map(|unit| (&*unit.name, unit)).collect();
             for (function, best) in functions.iter().zip(&mut best).filter(|(function, _)| is_open(&function.diff)) {

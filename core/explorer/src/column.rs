@@ -9,6 +9,7 @@ use wavelens_codegen::{Code, Compiled, Options};
 use wavelens_isa::Target;
 use wavelens_protocol::listing::{Listing, Problem};
 use wavelens_protocol::state::{Column, Job, Language};
+use wavelens_protocol::update::Share;
 
 /// A job's source, cleaned once, and its language.
 pub(crate) struct Source {
@@ -26,7 +27,21 @@ impl Source {
     }
 }
 
+/// The functions of a module of IR that are to be compiled. Other sources are always taken whole.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope<'a> {
+    Share(Share),
+    /// By their places in the source.
+    Only(&'a [u32]),
+}
+
+impl Scope<'_> {
+    pub const ALL: Self = Self::Share(Share::WHOLE);
+}
+
 pub(crate) enum Body {
+    /// It is outside the scope.
+    Skipped,
     Compiled(Rc<Code>, Compiled, Rc<Parsed>),
     Assembled(Rc<Assembled>),
     /// IR, or the reason why there is no code.
@@ -47,7 +62,7 @@ impl Unit {
                 Some(Machine { function: &code.function, target: &code.target, options: Default::default() })
             }
             Body::Assembled(assembled) => Some(assembled.machine()),
-            Body::Text(_) => None,
+            Body::Text(_) | Body::Skipped => None,
         }
     }
 }
@@ -70,7 +85,13 @@ impl Built {
 
 impl Explorer {
     /// The error is of a source that can't be read at all.
-    pub(crate) fn build(&mut self, source: &Source, column: &Column, job: &Job) -> Result<Built, Problem> {
+    pub(crate) fn build(
+        &mut self,
+        source: &Source,
+        column: &Column,
+        job: &Job,
+        scope: Scope,
+    ) -> Result<Built, Problem> {
         if source.text.len() > crate::source::MAX_BYTES {
             return Err(Problem::error(1, 0, crate::source::Refusal::TooLarge.to_string()));
         }
@@ -80,7 +101,7 @@ impl Explorer {
         };
         let built = match source.language {
             Language::Assembly => crate::assembly::build(&source.text, &flags, job.as_written),
-            Language::Ir | Language::Spirv => self.build_ir(source, &flags, job.show_ir),
+            Language::Ir | Language::Spirv => self.build_ir(source, &flags, job.show_ir, scope),
         };
         built.map_err(|problem| language::mistaken_for(&source.text).unwrap_or(problem))
     }

@@ -1,10 +1,11 @@
 //! Both columns, aligned. An unchanged function keeps its listings and its diff from the request before.
 
-use crate::column::{Body, Built, Source, Unit, paired};
+use crate::column::{Body, Built, Scope, Source, Unit, paired};
 use crate::{Explorer, align, causes, compiled, reasons};
 use std::rc::Rc;
 use wavelens_protocol::listing::{Comparison, Function, Listing, Problem};
-use wavelens_protocol::state::{Job, Side};
+use wavelens_protocol::state::{Job, Language, Side};
+use wavelens_protocol::update::{Share, Update};
 
 /// Past this, the editor would spend longer on underlining than the compiler on finding.
 const MOST_PROBLEMS: usize = 1000;
@@ -34,8 +35,8 @@ fn merged_problems(built: &[Built; 2], job: &Job) -> Vec<Problem> {
 }
 
 impl Explorer {
-    pub(crate) fn build_both(&mut self, source: &Source, job: &Job) -> Result<[Built; 2], Problem> {
-        Ok([self.build(source, &job.columns[0], job)?, self.build(source, &job.columns[1], job)?])
+    pub(crate) fn build_both(&mut self, source: &Source, job: &Job, scopes: [Scope; 2]) -> Result<[Built; 2], Problem> {
+        Ok([self.build(source, &job.columns[0], job, scopes[0])?, self.build(source, &job.columns[1], job, scopes[1])?])
     }
 
     pub(crate) fn listing(&mut self, unit: &Unit, built: &Built) -> Rc<Listing> {
@@ -47,6 +48,7 @@ impl Explorer {
             }
             Body::Assembled(assembled) => assembled.listing(),
             Body::Text(listing) => listing.clone(),
+            Body::Skipped => Rc::default(),
         }
     }
 
@@ -87,6 +89,15 @@ impl Explorer {
     }
 
     pub fn compare(&mut self, job: &Job) -> Comparison {
+        self.compare_share(job, Share::WHOLE)
+    }
+
+    pub(crate) fn update(&mut self, job: &Job, share: Share) -> Update {
+        let comparison = self.compare_share(job, share);
+        self.sent.pack(comparison)
+    }
+
+    fn compare_share(&mut self, job: &Job, share: Share) -> Comparison {
         let source = Source::of(job);
         let mut comparison = Comparison {
             language: source.language,
@@ -96,7 +107,11 @@ impl Explorer {
             declared_cpu: None,
             has_run_lines: source.text.contains("RUN:"),
         };
-        let built = match self.build_both(&source, job) {
+        // What can't be divided falls to the first share.
+        if share.index > 0 && (source.language != Language::Ir || job.show_ir) {
+            return comparison;
+        }
+        let built = match self.build_both(&source, job, [Scope::Share(share); 2]) {
             Ok(built) => built,
             Err(problem) => return Comparison { problems: vec![problem], ..comparison },
         };
@@ -104,7 +119,9 @@ impl Explorer {
         if self.columns != job.columns {
             (self.columns, self.diffs) = (job.columns.clone(), Default::default());
         }
-        let pairs = paired(&built).into_iter().zip(0..);
+        let is_skipped =
+            |units: &[Option<&Unit>; 2]| units.iter().flatten().any(|unit| matches!(unit.body, Body::Skipped));
+        let pairs = paired(&built).into_iter().zip(0..).filter(|(units, _)| !is_skipped(units));
         comparison.functions = Some(pairs.map(|(units, index)| self.function(job, &built, units, index)).collect());
         self.listings.age();
         self.diffs.age();

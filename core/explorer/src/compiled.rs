@@ -1,12 +1,12 @@
 //! A column whose source is IR, or SPIR-V that becomes IR.
 
-use crate::column::{Body, Built, Source, Unit};
+use crate::column::{Body, Built, Scope, Source, Unit};
 use crate::layout::Layout;
 use crate::{Explorer, Flags, shader_inputs};
 use std::rc::Rc;
 use wavelens_codegen::{Code, Compat, Compiled, Compiler, Options};
 use wavelens_hazard::Narrator;
-use wavelens_ir::{Module, Span};
+use wavelens_ir::{FunctionId, Module, Span};
 use wavelens_isa::{Printer, Target};
 use wavelens_protocol::listing::{Kind, Line, Listing, Problem, Resources};
 use wavelens_protocol::state::Language;
@@ -35,6 +35,21 @@ fn text_body<'a>(kind: Kind, lines: impl Iterator<Item = &'a str>) -> Body {
     Body::Text(Rc::new(Listing { lines: lines.map(line).collect(), resources: None }))
 }
 
+/// Those of `listed` that are in the scope, in the same order.
+fn within(scope: Scope, listed: &[FunctionId], module: &Module) -> Vec<FunctionId> {
+    let size = |id: FunctionId| u64::from(module[id].span.end - module[id].span.start);
+    let (total, mut before) = (listed.iter().map(|&id| size(id)).sum::<u64>().max(1), 0);
+    let mut is_in = |id, place| match scope {
+        Scope::Only(places) => places.contains(&place),
+        Scope::Share(share) => {
+            let middle = before + size(id) / 2;
+            before += size(id);
+            middle * u64::from(share.count) / total == u64::from(share.index)
+        }
+    };
+    listed.iter().zip(0..).filter(|&(&id, place)| is_in(id, place)).map(|(&id, _)| id).collect()
+}
+
 impl Explorer {
     fn parse(&mut self, text: Rc<str>, is_translated: bool) -> Result<Rc<Parsed>, Problem> {
         if let Some(known) =
@@ -58,7 +73,13 @@ impl Explorer {
         }
     }
 
-    pub(crate) fn build_ir(&mut self, source: &Source, flags: &Flags, show_ir: bool) -> Result<Built, Problem> {
+    pub(crate) fn build_ir(
+        &mut self,
+        source: &Source,
+        flags: &Flags,
+        show_ir: bool,
+        scope: Scope,
+    ) -> Result<Built, Problem> {
         let targeted = self.module(source, flags)?.and_then(|parsed| Ok((flags.target(Some(&parsed.module))?, parsed)));
         let ((target, notes), parsed) = match targeted {
             Ok(targeted) => targeted,
@@ -79,10 +100,22 @@ impl Explorer {
             }
             return Ok(built);
         }
-        let mut all = parsed.compiler((target, flags.options)).compile_cached(&parsed.text, &mut self.code);
-        all.sort_by_key(|compiled| compiled.span.start);
-        for compiled in all {
-            let function = &parsed.module[compiled.id];
+        let compiler = parsed.compiler((target, flags.options));
+        let mut listed = compiler.order();
+        listed.sort_unstable_by_key(|&id| parsed.module[id].span.start);
+        let wanted = within(if parsed.is_translated { Scope::ALL } else { scope }, &listed, &parsed.module);
+        let mut all = vec![None; parsed.module.functions.len()];
+        for compiled in compiler.compile_some(&wanted, &parsed.text, &mut self.code) {
+            let id = compiled.id;
+            all[id.index()] = Some(compiled);
+        }
+        let mut wanted = wanted.into_iter().peekable();
+        for id in listed {
+            let function = &parsed.module[id];
+            let Some(compiled) = wanted.next_if_eq(&id).and_then(|id| all[id.index()].take()) else {
+                built.units.push(unit(function, Body::Skipped));
+                continue;
+            };
             let body = match compiled.code.clone() {
                 Ok(code) => Body::Compiled(code, compiled, parsed.clone()),
                 Err(error) => {

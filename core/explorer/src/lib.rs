@@ -23,6 +23,7 @@ mod layout;
 mod memo;
 mod pipeline;
 mod reasons;
+mod rehearsal;
 pub mod run_lines;
 mod shader_inputs;
 pub mod source;
@@ -50,6 +51,7 @@ pub struct Explorer {
     /// By the addresses of the two listings, for `columns`.
     diffs: Memo<[usize; 2], Rc<Diff>>,
     columns: [Column; 2],
+    sent: protocol::update::Ledger,
 }
 
 impl Explorer {
@@ -61,6 +63,7 @@ impl Explorer {
             listings: Default::default(),
             diffs: Default::default(),
             columns: Default::default(),
+            sent: Default::default(),
         }
     }
 }

@@ -1,7 +1,11 @@
 //! What each pass did to a function, as a diff against the pass before.
 
 use crate::align::changes;
+use crate::answer::{in_words, unit_at};
+use crate::column::{Scope, Source};
+use crate::{Explorer, Flags};
 use wavelens_codegen::Dump;
+use wavelens_protocol::state::{Job, Language, Side};
 use wavelens_protocol::views::{Mark, Stage};
 
 /// Unchanged lines that stay on each side of a change.
@@ -32,15 +36,39 @@ fn diff(before: &[&str], after: &[&str]) -> Vec<(Mark, String)> {
     out
 }
 
-pub(crate) fn stages(dumps: &[Dump]) -> Vec<Stage> {
-    let mut before = Vec::new();
+fn stages(dumps: &[Dump]) -> Vec<Stage> {
+    let (mut before, mut last) = (Vec::new(), "");
     let mut stages = Vec::new();
     for dump in dumps {
-        let after: Vec<_> = dump.text.lines().collect();
-        stages.push(Stage { pass: dump.pass.into(), lines: diff(&before, &after) });
-        before = after;
+        let mut lines = Vec::new();
+        if std::mem::replace(&mut last, &dump.text) != dump.text {
+            let after: Vec<_> = dump.text.lines().collect();
+            lines = diff(&before, &after);
+            before = after;
+        }
+        stages.push(Stage { pass: dump.pass.into(), lines });
     }
     stages
+}
+
+impl Explorer {
+    pub(crate) fn pipeline(&mut self, job: &Job, side: Side, function: u32) -> Result<Vec<Stage>, String> {
+        let source = Source::of(job);
+        if source.language == Language::Assembly {
+            return Err("Only IR goes through the passes.".into());
+        }
+        let job = &Job { show_ir: false, ..job.clone() };
+        let built = self.build_both(&source, job, [Scope::Only(&[]); 2]).map_err(in_words)?;
+        let name = &unit_at(&built, side, function)?.name;
+        let flags = Flags::of_column(job.column(side))?;
+        let parsed = self.module(&source, &flags).map_err(in_words)??;
+        let compiler = parsed.compiler((flags.target(Some(&parsed.module))?.0, flags.options));
+        let id = compiler.order().into_iter().find(|&id| *parsed.module[id].name == **name);
+        let id = id.ok_or("this column has no such function")?;
+        let mut dumps = compiler.dumps(id, &parsed.text, &mut self.code);
+        dumps.insert(0, Dump { pass: "Input", text: wavelens_ir::print_function(&parsed.module, &parsed.module[id]) });
+        Ok(stages(&dumps))
+    }
 }
 
 #[cfg(test)]

@@ -10,13 +10,17 @@ use wavelens_protocol::views::RuleEntry;
 /// Puts backquotes round mnemonics, counts and registers.
 pub(crate) fn with_code_marked(text: &str) -> String {
     let mut out = String::with_capacity(text.len() + 8);
-    for piece in text.split_inclusive(' ') {
-        let word = piece.trim_end_matches([' ', ',', '.', ':']);
-        let is_register = matches!(word.as_bytes(), [b'v' | b's' | b'a', b'0'..=b'9' | b'[', ..]);
-        match is_register || word == "exp" || word.contains('_') || word.contains("cnt(") {
-            true => out.extend(["`", word, "`", &piece[word.len()..]]),
-            false => out += piece,
-        }
+    let mut start = 0;
+    for piece in text.as_bytes().split_inclusive(|&byte| byte == b' ') {
+        let length =
+            piece.iter().rposition(|byte| !matches!(byte, b' ' | b',' | b'.' | b':')).map_or(0, |last| last + 1);
+        let (word, rest) = text[start..start + piece.len()].split_at(length);
+        let is_code = matches!(&piece[..length], [b'v' | b's' | b'a', b'0'..=b'9' | b'[', ..] | b"exp")
+            || piece.iter().any(|&byte| byte == b'_')
+            || piece.windows(4).any(|part| part == b"cnt(");
+        let quote = if is_code { "`" } else { "" };
+        out.extend([quote, word, quote, rest]);
+        start += piece.len();
     }
     out
 }

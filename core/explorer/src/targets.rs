@@ -1,9 +1,9 @@
 //! The source on every processor.
 
-use crate::column::{Built, Source};
+use crate::column::{Built, Scope, Source};
 use crate::layout::kind_of_item;
-use crate::{Explorer, flow};
-use wavelens_isa::{Bank, PROCESSORS, Processor};
+use crate::{Explorer, catalog, flow};
+use wavelens_isa::{Bank, Processor};
 use wavelens_protocol::listing::{Kind, Severity};
 use wavelens_protocol::state::{Column, Job, Language};
 use wavelens_protocol::views::{TargetFigures, TargetRow};
@@ -28,14 +28,14 @@ fn figures(built: &Built, language: Language) -> Result<TargetFigures, String> {
 }
 
 impl Explorer {
-    /// The newest first, each with the left column's flags. Chips with the same features are compiled once.
-    pub(crate) fn all_targets(&mut self, job: &Job) -> Vec<TargetRow> {
+    /// Each with the left column's flags. Chips with the same features are compiled once.
+    pub(crate) fn family_figures(&mut self, job: &Job, family: u32) -> Vec<TargetRow> {
         let (source, job) = (Source::of(job), &Job { show_ir: false, as_written: false, ..job.clone() });
-        let chips: Vec<&Processor> = PROCESSORS.chunk_by(|a, b| a.family == b.family).rev().flatten().collect();
+        let chips = catalog::chips_by_family().nth(family as usize).unwrap_or_default();
         let mut rows = Vec::<TargetRow>::new();
-        for chip in &chips {
+        for chip in chips {
             let is_twin =
-                |other: &&Processor| (other.features, other.instruction_set) == (chip.features, chip.instruction_set);
+                |other: &Processor| (other.features, other.instruction_set) == (chip.features, chip.instruction_set);
             // A SPIR-V predicate can ask for the chip's name, and a refusal may name it.
             let twin = chips
                 .iter()
@@ -46,7 +46,7 @@ impl Explorer {
                 Some(Ok(figures)) => Ok(figures.clone()),
                 _ => {
                     let column = Column { cpu: chip.name.into(), flags: job.columns[0].flags.clone() };
-                    let built = self.build(&source, &column, job).map_err(|problem| problem.message);
+                    let built = self.build(&source, &column, job, Scope::ALL).map_err(|problem| problem.message);
                     built.and_then(|built| figures(&built, source.language))
                 }
             };

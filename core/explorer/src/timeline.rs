@@ -1,7 +1,7 @@
 //! One simulated wave, in the terms of the listing that the page shows.
 
 use crate::answer::{in_words, unit_at};
-use crate::column::{Source, paired};
+use crate::column::{Scope, Source, paired};
 use crate::layout::Layout;
 use crate::{Explorer, reasons};
 use rustc_hash::FxHashMap;
@@ -88,7 +88,9 @@ fn windows(steps: &[Step], listings: &[&Listing]) -> Vec<Window> {
 
 impl Explorer {
     pub(crate) fn simulate(&mut self, job: &Job, side: Side, function: u32) -> Result<Run, String> {
-        let built = self.build_both(&Source::of(job), job).map_err(in_words)?;
+        // A wave may call any function of its column.
+        let scopes = Side::BOTH.map(|column| if column == side { Scope::ALL } else { Scope::Only(&[]) });
+        let built = self.build_both(&Source::of(job), job, scopes).map_err(in_words)?;
         let target = *unit_at(&built, side, function)?.machine().ok_or("it has no machine code")?.target;
         let (mut shown, mut layouts, mut functions) = (Vec::new(), Vec::new(), Vec::new());
         for (units, index) in paired(&built).into_iter().zip(0..) {

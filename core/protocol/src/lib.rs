@@ -7,6 +7,7 @@ pub mod link;
 pub mod listing;
 pub mod query;
 pub mod state;
+pub mod update;
 pub mod views;
 
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;

@@ -1,7 +1,8 @@
 //! Each question that the page can ask, with the type of its answer, and their form on the wire.
 
-use crate::listing::{Comparison, Term};
+use crate::listing::Term;
 use crate::state::{Job, Side};
+use crate::update::{Share, Update};
 use crate::views::{Family, FeatureSwitch, Grading, Imported, RuleEntry, Run, RunLine, Stage, TargetRow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -37,7 +38,7 @@ macro_rules! queries {
 }
 
 queries! {
-    Compare { job: Job } -> Comparison, slow: false;
+    Compare { job: Job, share: Share } -> Update, slow: false;
     /// For each of these functions, the cause of each hunk.
     Causes { job: Job, functions: Vec<u32> } -> Vec<Vec<String>>, slow: true;
     /// Assembly source, made right for both columns.
@@ -47,7 +48,8 @@ queries! {
     Families {} -> Vec<Family>, slow: false;
     Features { cpu: String } -> Vec<FeatureSwitch>, slow: false;
     Rules {} -> Vec<RuleEntry>, slow: false;
-    AllTargets { job: Job } -> Vec<TargetRow>, slow: true;
+    /// The source on each processor of one of the `Families`.
+    FamilyFigures { job: Job, family: u32 } -> Vec<TargetRow>, slow: true;
     Pipeline { job: Job, side: Side, function: u32 } -> Result<Vec<Stage>, String>, slow: true;
     Simulate { job: Job, side: Side, function: u32 } -> Result<Run, String>, slow: true;
     RunTests { job: Job } -> Vec<RunLine>, slow: true;
@@ -60,6 +62,8 @@ queries! {
     ImportFile { bytes: Vec<u8> } -> Result<Imported, String>, slow: true;
     ImportLink { link: String } -> Result<Imported, String>, slow: true;
     CompilerExplorerLink { job: Job } -> Option<String>, slow: true;
+    /// Warms the compiler up, and says whether another round is worth while.
+    Rehearse { round: u32 } -> bool, slow: true;
 }
 
 pub fn encode<T: Serialize>(message: &T) -> Vec<u8> {

@@ -2,10 +2,11 @@
 
 use super::ViewProps;
 use crate::components::inline;
-use crate::hooks::use_query;
+use crate::hooks::{empty, use_query};
+use crate::workers;
 use wavelens_protocol::listing::Kind;
-use wavelens_protocol::query::AllTargets;
-use wavelens_protocol::state::{Language, Side};
+use wavelens_protocol::query::{Families, FamilyFigures};
+use wavelens_protocol::state::{Column, Job, Language, Side};
 use wavelens_protocol::views::{TargetFigures, TargetRow};
 use yew::prelude::*;
 
@@ -26,9 +27,37 @@ fn figures(figures: &TargetFigures) -> Html {
     }
 }
 
+/// The last answer for one family of processors, and the job that it is of.
+type Found = Option<(Job, Result<Vec<TargetRow>, String>)>;
+
+/// Asks family by family, so that the table fills while the workers share the rest.
+#[hook]
+fn use_families(job: &Job) -> Vec<Found> {
+    let count = use_query(Some(Families {})).answer().map_or(0, |families| families.len());
+    let (found, redraw) = (use_mut_ref(Vec::<Found>::new), use_force_update());
+    found.borrow_mut().resize(count, None);
+    let all = found.borrow().clone();
+    use_effect_with((job.clone(), count), move |(job, count)| {
+        let lanes = workers::lanes_for(&job.source);
+        let ask = |family: usize| {
+            let (found, redraw, asked) = (found.clone(), redraw.clone(), job.clone());
+            workers::ask(family % lanes, FamilyFigures { job: job.clone(), family: family as u32 }, move |rows| {
+                found.borrow_mut()[family] = Some((asked, rows));
+                redraw.force_update();
+            })
+        };
+        let tickets: Vec<_> = (0..*count).map(ask).collect();
+        move || drop(tickets)
+    });
+    all
+}
+
 #[component]
 pub fn Targets(ViewProps { store, shown }: &ViewProps) -> Html {
-    let reply = use_query(Some(AllTargets { job: shown.job.clone() }));
+    // Each processor takes the left column's flags, and nothing else of the columns matters.
+    let column = Column { cpu: String::new(), ..shown.job.columns[0].clone() };
+    let job = Job { columns: [column.clone(), column], off: Vec::new(), ..shown.job.clone() };
+    let families = use_families(&job);
     let is_assembly = shown.comparison.language == Language::Assembly;
     let row = |row: &TargetRow| {
         let choice = |side: Side| {
@@ -52,10 +81,17 @@ pub fn Targets(ViewProps { store, shown }: &ViewProps) -> Html {
         }
     };
     let headings = Kind::INSERTED.map(Kind::plural).into_iter().chain(["All instructions", "VGPRs", "Show in column"]);
-    reply.view(|rows| {
-        let ordered = rows.iter().filter(|row| row.result.is_ok()).chain(rows.iter().filter(|row| row.result.is_err()));
-        html! {
-            <div class="scrolls" aria-busy={(!reply.is_current).to_string()}>
+    let answers = || families.iter().flatten().map(|(_, rows)| rows);
+    if let Some(Err(why)) = answers().find(|rows| rows.is_err()) {
+        return empty(why);
+    } else if answers().next().is_none() {
+        return empty("Working…");
+    }
+    let is_busy = families.iter().any(|found| found.as_ref().is_none_or(|(asked, _)| *asked != job));
+    let rows = || answers().flatten().flatten();
+    let ordered = rows().filter(|row| row.result.is_ok()).chain(rows().filter(|row| row.result.is_err()));
+    html! {
+            <div class="scrolls" aria-busy={is_busy.to_string()}>
                 <table class="figures wide" aria-label="All targets">
                     <thead>
                         <tr>
@@ -68,6 +104,5 @@ pub fn Targets(ViewProps { store, shown }: &ViewProps) -> Html {
                     <tbody>{ for ordered.map(row) }</tbody>
                 </table>
             </div>
-        }
-    })
+    }
 }

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use wavelens_explorer::Explorer;
 use wavelens_explorer::protocol::content::Example;
 use wavelens_explorer::protocol::query::{self, Compare, Families, Request};
+use wavelens_explorer::protocol::update::Share;
 
 thread_local! {
     static EXPLORER: RefCell<Explorer> = RefCell::new(Explorer::without_spirv());
@@ -20,8 +21,10 @@ pub fn answer(request: &[u8]) -> Vec<u8> {
 #[wasm_bindgen]
 pub fn rehearsal(number: usize) -> Vec<u8> {
     let shaders = ["export", "export-mid-shader", "gamma", "alpha-test"].into_iter().filter_map(Example::named);
-    let examples = shaders.map(|example| Compare { job: example.state().job }.into());
-    let mut requests = examples.chain([Families {}.into()]);
+    let examples = shaders.map(|example| Compare { job: example.state().job, share: Share::WHOLE });
+    // The second time round, the answers come from the caches.
+    let mut requests =
+        examples.flat_map(|request: Compare| [request.clone().into(), request.into()]).chain([Families {}.into()]);
     requests.nth(number).as_ref().map(query::encode::<Request>).unwrap_or_default()
 }
 

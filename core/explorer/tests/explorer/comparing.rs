@@ -1,8 +1,8 @@
-use crate::{ask, example, lines};
+use crate::{ask, compare, example, lines};
 use std::rc::Rc;
 use wavelens_explorer::Explorer;
 use wavelens_explorer::protocol::content::EXAMPLES;
-use wavelens_explorer::protocol::query::{Compare, Mend};
+use wavelens_explorer::protocol::query::Mend;
 use wavelens_explorer::protocol::state::{Column, Job, Language, Place, Side};
 
 fn causes(job: &Job) -> Vec<String> {
@@ -13,7 +13,7 @@ fn causes(job: &Job) -> Vec<String> {
 #[test]
 fn every_example_compiles_and_every_inserted_line_has_a_reason() {
     for example in EXAMPLES {
-        let comparison = ask(Compare { job: example.state().job });
+        let comparison = compare(example.state().job);
         assert!(
             comparison.problems.iter().all(|problem| !problem.rule.is_empty()),
             "{}: {:?}",
@@ -52,7 +52,7 @@ fn an_edit_keeps_the_other_functions_and_gives_what_a_fresh_start_would() {
 #[test]
 fn a_line_knows_its_source() {
     let job = example("export");
-    let function = &ask(Compare { job: job.clone() }).functions.unwrap()[0];
+    let function = &compare(job.clone()).functions.unwrap()[0];
     let load = function.listing(Side::A).lines.iter().find(|line| line.text.starts_with("global_load")).unwrap();
     assert!(job.source.lines().nth(function.source_lines(load).start as usize - 1).unwrap().contains("= load"));
 }
@@ -60,7 +60,7 @@ fn a_line_knows_its_source() {
 #[test]
 fn switching_off_a_wait_or_a_workaround_marks_the_fault() {
     let faults = |job: Job| {
-        lines(&ask(Compare { job }), Side::B)
+        lines(&compare(job), Side::B)
             .into_iter()
             .flat_map(|line| line.faults)
             .map(|fault| fault.rule)
@@ -68,7 +68,7 @@ fn switching_off_a_wait_or_a_workaround_marks_the_fault() {
     };
     let mut job = example("export");
     assert_eq!(faults(job.clone()), [""; 0]);
-    let wait = lines(&ask(Compare { job: job.clone() }), Side::B).iter().position(|line| line.text.contains("vmcnt"));
+    let wait = lines(&compare(job.clone()), Side::B).iter().position(|line| line.text.contains("vmcnt"));
     assert_eq!(
         faults(Job { off: vec![Place { side: Side::B, function: 0, line: wait.unwrap() as u32 }], ..job.clone() }),
         ["vmem-use"]
@@ -80,12 +80,12 @@ fn switching_off_a_wait_or_a_workaround_marks_the_fault() {
 #[test]
 fn mended_assembly_is_clean_in_both_columns() {
     let job = example("missing-wait");
-    let before = ask(Compare { job: job.clone() });
+    let before = compare(job.clone());
     assert_eq!(before.language, Language::Assembly);
     assert!(
         before.problems.iter().any(|problem| problem.rule == "trans-use" && problem.message.starts_with("On gfx1100"))
     );
-    let after = ask(Compare { job: Job { source: ask(Mend { job: job.clone() }).unwrap().into(), ..job } });
+    let after = compare(Job { source: ask(Mend { job: job.clone() }).unwrap().into(), ..job });
     assert!(after.notes.iter().all(|notes| notes[0].starts_with("Clean")), "{:?}", after.problems);
 }
 
@@ -94,6 +94,6 @@ fn a_file_from_windows_or_a_web_page_gives_the_same_listings() {
     for name in ["export", "missing-wait"] {
         let job = example(name);
         let source = format!("\u{feff}{}", job.source.replace('\n', "\r\n").replace("  ", "\u{a0} ")).into();
-        assert_eq!(ask(Compare { job: Job { source, ..job.clone() } }), ask(Compare { job }));
+        assert_eq!(compare(Job { source, ..job.clone() }), compare(job));
     }
 }

@@ -1,9 +1,9 @@
 //! Seeded damage to links and sources. Whatever comes, the answer is a result or a message.
 
-use crate::{ask, example};
+use crate::{ask, compare, example};
 use wavelens_explorer::protocol::content::EXAMPLES;
 use wavelens_explorer::protocol::link;
-use wavelens_explorer::protocol::query::{Compare, ImportLink, Pipeline, Simulate};
+use wavelens_explorer::protocol::query::{ImportLink, Pipeline, Simulate};
 use wavelens_explorer::protocol::state::{Column, Job, Place, Side};
 
 struct Random(u64);
@@ -48,7 +48,7 @@ fn damaged_sources_give_listings_or_a_problem_in_the_text() {
         for _ in 0..25 {
             let job = example.state().job;
             let source = random.damage(&job.source);
-            let comparison = ask(Compare { job: Job { source: source.as_str().into(), ..job } });
+            let comparison = compare(Job { source: source.as_str().into(), ..job });
             assert!(comparison.functions.is_some() || !comparison.problems.is_empty(), "{source}");
             assert!(
                 comparison.problems.iter().all(|problem| problem.line as usize <= source.lines().count() + 1),
@@ -62,7 +62,7 @@ fn damaged_sources_give_listings_or_a_problem_in_the_text() {
 fn a_link_may_name_what_is_not_there() {
     let nowhere = Place { side: Side::A, function: 0, line: u32::MAX };
     let job = Job { off: vec![nowhere], columns: [Column::new("gfx1100"), Column::new("<gfx>")], ..example("export") };
-    assert!(ask(Compare { job: job.clone() }).notes[1][0].contains("<gfx>"));
+    assert!(compare(job.clone()).notes[1][0].contains("<gfx>"));
     assert!(ask(Simulate { job: job.clone(), side: Side::B, function: 0 }).is_err());
     assert!(ask(Pipeline { job, side: Side::A, function: 9 }).is_err());
 }

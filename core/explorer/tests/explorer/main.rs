@@ -3,16 +3,22 @@
 mod comparing;
 mod hostile;
 mod lessons;
+mod sharing;
 mod views;
 
 use wavelens_explorer::Explorer;
 use wavelens_explorer::protocol::content::Example;
 use wavelens_explorer::protocol::listing::{Comparison, Line};
-use wavelens_explorer::protocol::query::{self, Query, Request};
+use wavelens_explorer::protocol::query::{self, Compare, Query, Request};
 use wavelens_explorer::protocol::state::{Job, Side};
+use wavelens_explorer::protocol::update::{Ledger, Share};
 
 fn ask<Q: Query>(question: Q) -> Q::Answer {
     query::decode(&Explorer::default().answer_bytes(&query::encode::<Request>(&question.into()))).unwrap()
+}
+
+fn compare(job: Job) -> Comparison {
+    Ledger::default().unpack(ask(Compare { job, share: Share::WHOLE })).unwrap()
 }
 
 fn example(name: &str) -> Job {

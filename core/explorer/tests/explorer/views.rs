@@ -1,12 +1,13 @@
 use crate::{ask, example};
 use wavelens_explorer::protocol::content::{EXAMPLES, LESSONS};
-use wavelens_explorer::protocol::query::{AllTargets, FullListing, Pipeline, Rules, RunTests, Simulate};
+use wavelens_explorer::protocol::query::{Families, FamilyFigures, FullListing, Pipeline, Rules, RunTests, Simulate};
 use wavelens_explorer::protocol::state::{Job, Side};
 use wavelens_explorer::protocol::views::{Mark, Outcome};
 
 #[test]
 fn the_table_has_nops_only_where_exports_need_them() {
-    let rows = ask(AllTargets { job: example("export") });
+    let families = 0..ask(Families {}).len() as u32;
+    let rows: Vec<_> = families.flat_map(|family| ask(FamilyFigures { job: example("export"), family })).collect();
     let nops = |cpu| rows.iter().find(|row| row.cpu == cpu).unwrap().result.as_ref().unwrap().counts[2];
     assert_eq!(["gfx1100", "gfx1150", "gfx1153", "gfx1201"].map(nops), [0, 2, 2, 0]);
 }
