@@ -3,7 +3,7 @@
 use crate::browser;
 use crate::comparing::{self, use_comparison};
 use crate::components::{Header, LessonPanel, SourcePane, Splitter, open_file};
-use crate::model::{Action, Store, use_store};
+use crate::model::{Action, Store, use_store, use_without_source};
 use crate::views::Results;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use wavelens_protocol::listing::{Comparison, Function};
 
-use wavelens_protocol::state::Job;
+use wavelens_protocol::state::{Job, View};
 use yew::prelude::*;
 
 /// The last listings that could be made. They stay, dimmed, while the source is broken.
@@ -79,6 +79,10 @@ pub fn App() -> Html {
     let shown: Option<Shown> = last_good.borrow().clone();
     let broken = reply.failure().is_some() || reply.answer().is_some_and(|comparison| comparison.functions.is_none());
 
+    let steady = use_without_source(&store);
+    // RUN lines are run on the text as it stands, whether or not it compiles.
+    let for_results = if store.state.view == View::Tests { store.clone() } else { steady };
+
     let ondragover = |event: DragEvent| event.prevent_default();
     let ondrop = {
         let store = store.clone();
@@ -108,7 +112,7 @@ pub fn App() -> Html {
                     if let Some(failure) = reply.failure() {
                         <p class="banner" role="alert">{ failure }</p>
                     }
-                    <Results store={store.clone()} {shown} {broken} {pointed} />
+                    <Results store={for_results} {shown} {broken} {pointed} />
                 </section>
             </main>
             <footer>

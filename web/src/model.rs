@@ -184,6 +184,13 @@ pub fn use_store() -> Store {
     Store { model: current.0.clone(), dispatcher: current.dispatcher() }
 }
 
+/// The store for components that don't read the source, so that a keystroke alone does not draw them again.
+#[hook]
+pub fn use_without_source(store: &Store) -> Store {
+    let state = State { job: Job { source: "".into(), ..store.job() }, ..store.state.clone() };
+    Store::clone(&use_memo((state, store.rule_search.clone(), store.subject), |_| store.clone()))
+}
+
 impl PartialEq for Store {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.model, &other.model)

@@ -15,7 +15,10 @@ function language(opening: Rule[], rules: Rule[]) {
       if (stream.eatSpace()) return null;
       const opens = /(?:^|[=:])\s*$/.test(stream.string.slice(Math.max(0, stream.pos - 40), stream.pos));
       for (const [pattern, token] of opens ? [...opening, ...rules] : rules) {
-        if (stream.match(pattern)) return token;
+        if (!stream.match(pattern)) continue;
+        // The browser walks all the editor's nodes on each keystroke, and a space between two tokens would be one more.
+        if (token) stream.eatSpace();
+        return token;
       }
       stream.next();
       return null;
@@ -23,7 +26,8 @@ function language(opening: Rule[], rules: Rule[]) {
   });
 }
 
-const IR_TYPE = /^(?:i\d+|void|half|bfloat|float|double|fp128|ptr|label|metadata|token|addrspace|x(?= )|type|opaque)\b/;
+const IR_TYPE =
+  /^ptr addrspace\(\d+\)|^(?:i\d+|void|half|bfloat|float|double|fp128|ptr|label|metadata|token|addrspace|x(?= )|type|opaque)\b/;
 
 export const LANGUAGES = {
   ir: language(
@@ -34,7 +38,7 @@ export const LANGUAGES = {
     ],
     [
       [/^;.*/, "comment"],
-      [/^%(?:"[^"]*"|[\w.$-]+)/, "variableName"],
+      [/^%(?:"[^"]*"|[\w.$-]+)/, null],
       [/^@(?:"[^"]*"|[\w.$-]+)/, "labelName"],
       [/^[!#][\w.]*/, "meta"],
       STRING,

@@ -16,7 +16,7 @@ pub(crate) fn with_code_marked(text: &str) -> String {
             piece.iter().rposition(|byte| !matches!(byte, b' ' | b',' | b'.' | b':')).map_or(0, |last| last + 1);
         let (word, rest) = text[start..start + piece.len()].split_at(length);
         let is_code = matches!(&piece[..length], [b'v' | b's' | b'a', b'0'..=b'9' | b'[', ..] | b"exp")
-            || piece.iter().any(|&byte| byte == b'_')
+            || piece.contains(&b'_')
             || piece.windows(4).any(|part| part == b"cnt(");
         let quote = if is_code { "`" } else { "" };
         out.extend([quote, word, quote, rest]);

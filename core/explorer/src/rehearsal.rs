@@ -5,7 +5,7 @@ use crate::Explorer;
 use wavelens_protocol::content::EXAMPLES;
 use wavelens_protocol::state::Side;
 
-const PASSES: usize = 24;
+const PASSES: usize = 40;
 
 /// Takes a few milliseconds, and says whether there are more rounds.
 pub(crate) fn rehearse(round: usize) -> bool {

@@ -10,6 +10,21 @@ use wavelens_protocol::state::State;
 use yew::prelude::*;
 
 #[component]
+fn Examples(StoreProps { store }: &StoreProps) -> Html {
+    let example =
+        |example: &'static Example| menu_item("examples", example.title, store.on(|_| Action::Open(example.state())));
+    EXAMPLES.iter().map(example).collect()
+}
+
+#[component]
+fn Lessons(StoreProps { store }: &StoreProps) -> Html {
+    let lesson = |(index, lesson): (usize, &'static Lesson)| {
+        menu_item("lessons", &format!("{}. {}", index + 1, lesson.title()), store.on(|_| Action::Open(lesson.state())))
+    };
+    LESSONS.iter().enumerate().map(lesson).collect()
+}
+
+#[component]
 pub fn Header(StoreProps { store }: &StoreProps) -> Html {
     if store.state.embed {
         let whole = link::encode(&State { embed: false, ..store.state.clone() }).unwrap_or_default();
@@ -20,11 +35,6 @@ pub fn Header(StoreProps { store }: &StoreProps) -> Html {
             </header>
         };
     }
-    let example =
-        |example: &'static Example| menu_item("examples", example.title, store.on(|_| Action::Open(example.state())));
-    let lesson = |(index, lesson): (usize, &'static Lesson)| {
-        menu_item("lessons", &format!("{}. {}", index + 1, lesson.title()), store.on(|_| Action::Open(lesson.state())))
-    };
     let share = {
         let store = store.clone();
         move |_| match link::encode(&store.state) {
@@ -41,8 +51,8 @@ pub fn Header(StoreProps { store }: &StoreProps) -> Html {
             <h1>{ "wavelens" }</h1>
             <p class="tagline roomy">{ "What the compiler inserts to keep an AMD GPU right, and why" }</p>
             <nav aria-label="Main">
-                <Menu id="examples" label="Examples">{ for EXAMPLES.iter().map(example) }</Menu>
-                <Menu id="lessons" label="Lessons">{ for LESSONS.iter().enumerate().map(lesson) }</Menu>
+                <Menu id="examples" label="Examples"><Examples store={store.clone()} /></Menu>
+                <Menu id="lessons" label="Lessons"><Lessons store={store.clone()} /></Menu>
                 <Menu id="file" label="File"><FileMenu store={store.clone()} /></Menu>
                 <button type="button" class="primary" onclick={share}>{ "Share" }</button>
             </nav>

@@ -36,7 +36,9 @@ pub struct SelectProps {
 pub fn Select(SelectProps { label, value, onpick, children }: &SelectProps) -> Html {
     let node = use_node_ref();
     let (shown, value) = (node.clone(), value.clone());
-    use_effect(move || shown.cast::<HtmlSelectElement>().into_iter().for_each(|select| select.set_value(&value)));
+    use_effect(move || {
+        shown.cast::<HtmlSelectElement>().filter(|select| select.value() != *value).inspect(|select| select.set_value(&value));
+    });
     let onchange = onpick.reform(|event: Event| select_of(&event).value());
     html! { <select ref={node} aria-label={label} {onchange}>{ children.clone() }</select> }
 }
