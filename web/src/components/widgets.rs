@@ -37,7 +37,10 @@ pub fn Select(SelectProps { label, value, onpick, children }: &SelectProps) -> H
     let node = use_node_ref();
     let (shown, value) = (node.clone(), value.clone());
     use_effect(move || {
-        shown.cast::<HtmlSelectElement>().filter(|select| select.value() != *value).inspect(|select| select.set_value(&value));
+        shown
+            .cast::<HtmlSelectElement>()
+            .filter(|select| select.value() != *value)
+            .inspect(|select| select.set_value(&value));
     });
     let onchange = onpick.reform(|event: Event| select_of(&event).value());
     html! { <select ref={node} aria-label={label} {onchange}>{ children.clone() }</select> }
