@@ -166,6 +166,7 @@ impl Compiler<'_> {
         for &(name, pass) in &wavelens_ssa::PASSES[..count] {
             runner.run(name, pass, &mut f)?;
         }
+        f.compact();
         Ok(f)
     }
 

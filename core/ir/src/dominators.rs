@@ -2,7 +2,12 @@
 
 use crate::{BlockId, Function, InstId, Opcode};
 
+use smallvec::{SmallVec, smallvec};
+
 const NONE: u32 = u32::MAX;
+
+/// Most functions have so few blocks that building a tree allocates only the tree.
+type List<T> = SmallVec<[T; 32]>;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -33,14 +38,18 @@ impl Dominators {
     }
 
     fn build(function: &Function, roots: &[BlockId], reversed: bool) -> Dominators {
-        let neighbours = |block: BlockId, forward: bool, out: &mut Vec<BlockId>| {
+        let neighbours = |block: BlockId, forward: bool, out: &mut List<BlockId>| {
             out.clear();
-            if forward { out.extend(function.successors(block)) } else { out.extend(function.predecessors(block)) }
+            match forward {
+                true => out.extend_from_slice(function.successors(block)),
+                false => function.predecessors(block).for_each(|from| out.push(from)),
+            }
         };
         let root = function.block_capacity();
-        let mut number = vec![NONE; root];
-        let (mut order, mut parent, mut scratch) = (vec![BlockId(root as u32)], vec![0u32], Vec::new());
-        let mut stack: Vec<_> = roots.iter().rev().map(|&block| (block, 0)).collect();
+        let mut number: List<u32> = smallvec![NONE; root];
+        let (mut order, mut parent): (List<_>, List<u32>) = (smallvec![BlockId(root as u32)], smallvec![0]);
+        let mut scratch = List::new();
+        let mut stack: List<_> = roots.iter().rev().map(|&block| (block, 0)).collect();
         while let Some((block, from)) = stack.pop() {
             if number[block.index()] == NONE {
                 let here = order.len() as u32;
@@ -48,14 +57,14 @@ impl Dominators {
                 order.push(block);
                 parent.push(from);
                 neighbours(block, !reversed, &mut scratch);
-                stack.extend(scratch.iter().rev().map(|&next| (next, here)));
+                scratch.iter().rev().for_each(|&next| stack.push((next, here)));
             }
         }
 
         let count = order.len() as u32;
-        let (mut semi, mut ancestor): (Vec<u32>, _) = ((0..count).collect(), parent.clone());
+        let (mut semi, mut ancestor): (List<u32>, _) = ((0..count).collect(), List::from_slice(&parent));
         roots.iter().for_each(|block| semi[number[block.index()] as usize] = 0);
-        let (mut best, mut path) = (semi.clone(), Vec::new());
+        let (mut best, mut path) = (List::from_slice(&semi), List::new());
         for here in (1..count).rev() {
             let mut least = semi[here as usize].min(parent[here as usize]);
             neighbours(order[here as usize], reversed, &mut scratch);
@@ -90,7 +99,7 @@ impl Dominators {
         let mut nodes = vec![Node { parent: NONE, level: 0, first: NONE, size: 1 }; root + 1];
         let links = || (1..order.len()).map(|here| (order[here].index(), order[parent[here] as usize].index()));
         links().rev().for_each(|(block, parent)| nodes[parent].size += nodes[block].size);
-        let (mut next_free, mut preorder) = (vec![0; root + 1], vec![BlockId(0); order.len() - 1]);
+        let (mut next_free, mut preorder): (List<u32>, _) = (smallvec![0; root + 1], vec![BlockId(0); order.len() - 1]);
         for (block, parent) in links() {
             let (first, size) = (next_free[parent], nodes[block].size);
             nodes[block] = Node {

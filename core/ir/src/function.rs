@@ -163,7 +163,18 @@ impl Function {
 
     /// Every instruction in layout order.
     pub fn all_insts(&self) -> impl Iterator<Item = InstId> {
-        self.blocks().flat_map(|block| self.insts(block))
+        // Not `flat_map`, which is slow in a `for` loop.
+        let (mut block, mut next) = (self.first_block, None);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(id) = next {
+                    next = self.next(id);
+                    return Some(id);
+                }
+                let entered = &self[block?];
+                (block, next) = (entered.next, entered.first);
+            }
+        })
     }
 
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = InstId> {

@@ -131,7 +131,7 @@ pub fn named(f: &Function) -> RegSet {
 pub fn written(f: &Function) -> RegSet {
     let mut written = RegSet::EMPTY;
     for inst in f.all_insts().map(|id| &f[id]) {
-        crate::live::phys_writes(f, inst).for_each(|reg| written.insert(reg));
+        crate::live::insert_written(f, inst, &mut written);
         if let wavelens_mir::Opcode::Call(call) | wavelens_mir::Opcode::TailCall(call) = inst.opcode {
             // It is the call instruction that writes the return address, and a tail call does not.
             let mut clobbers = f.info.calls[call.0 as usize].clobbers.clone();

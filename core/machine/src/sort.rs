@@ -21,7 +21,7 @@ fn sources(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> SmallVec
 
 impl<T> Sort<T> for [T] {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
-        if self.len() < 2 {
+        if self.is_sorted_by(|a, b| compare(a, b).is_le()) {
             return;
         }
         let mut sources = sources(self.len(), &|a, b| compare(&self[a], &self[b]));

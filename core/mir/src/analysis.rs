@@ -8,13 +8,15 @@ pub use dominators::Dominators;
 pub use frequency::block_frequencies;
 pub use loops::{Loop, LoopId, Loops};
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::{BlockId, Function};
 
 /// The nodes that `root` reaches, each after those that it leads to. `edge(node, n)` is the node's n-th successor.
 fn post_order_of(count: usize, root: usize, edge: &dyn Fn(usize, usize) -> Option<usize>) -> Vec<usize> {
     let mut order = Vec::with_capacity(count);
-    let mut seen = vec![false; count];
-    let mut stack = vec![(root, 0)];
+    let mut seen: SmallVec<[bool; 64]> = smallvec![false; count];
+    let mut stack: SmallVec<[(usize, usize); 32]> = smallvec![(root, 0)];
     seen[root] = true;
     while let Some((node, next)) = stack.last_mut() {
         match edge(*node, *next) {

@@ -225,6 +225,29 @@ impl Function {
         id
     }
 
+    /// Makes room for so many more instructions.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.links.reserve(insts);
+    }
+
+    /// Frees the removed instructions. The others get new ids, in the order of their old ones.
+    pub fn compact(&mut self) {
+        let mut count = 0;
+        let number = |links: &Links| {
+            count += u32::from(links.block.is_some());
+            InstId(count.wrapping_sub(1))
+        };
+        let ids: Vec<InstId> = self.links.iter().map(number).collect();
+        let renumber = |id: &mut Option<InstId>| *id = id.map(|id| ids[id.index()]);
+        let mut old = self.links.iter();
+        self.insts.retain(|_| old.next().is_some_and(|links| links.block.is_some()));
+        self.insts.shrink_to(self.insts.len() * 3 / 2 + 64);
+        self.links.retain(|links| links.block.is_some());
+        self.links.iter_mut().flat_map(|links| [&mut links.previous, &mut links.next]).for_each(renumber);
+        self.blocks.iter_mut().flat_map(|block| [&mut block.first, &mut block.last]).for_each(renumber);
+    }
+
     pub fn append(&mut self, block: BlockId, inst: Inst) -> InstId {
         self.insert(Place::End(block), inst)
     }
@@ -348,12 +371,25 @@ impl Function {
     }
 
     pub fn all_insts(&self) -> impl Iterator<Item = InstId> {
-        self.blocks().flat_map(|block| self.insts(block))
+        // Not `flat_map`, which is slow in a `for` loop.
+        let (mut block, mut next) = (self.first_block, None);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(id) = next {
+                    next = self.next(id);
+                    return Some(id);
+                }
+                let entered = &self[block?];
+                (block, next) = (entered.next, entered.first);
+            }
+        })
     }
 
     /// A block's instructions as they stand now, to walk while changing it.
     pub fn inst_list(&self, block: BlockId) -> Vec<InstId> {
-        self.insts(block).collect()
+        let mut list = Vec::with_capacity(self.insts.len().min(128));
+        self.insts(block).for_each(|id| list.push(id));
+        list
     }
 
     /// All instructions as they stand now, to walk while changing the function.
@@ -397,7 +433,9 @@ impl Function {
     }
 
     pub fn block_list(&self) -> Vec<BlockId> {
-        self.blocks().collect()
+        let mut list = Vec::with_capacity(self.blocks.len());
+        self.blocks().for_each(|block| list.push(block));
+        list
     }
 
     pub fn next_block(&self, block: BlockId) -> Option<BlockId> {

@@ -23,6 +23,6 @@ pub use info::{
 pub use inst::{Inst, InstFlags, Span};
 pub use memory::{Memory, MemoryFlags, Object, Ordering, Scope, space};
 pub use opcode::{Early, Opcode};
-pub use operand::{Operand, OperandFlags, Value};
+pub use operand::{Bits, Operand, OperandFlags, Value};
 pub use reg::{Bank, Class, Constraints, Lanes, Phys, Reg, RegSet, Sub, VReg};
 pub use wavelens_isa::{Class as OpClass, Convention, Implicit as Special, Relocation};

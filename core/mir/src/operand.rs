@@ -1,13 +1,19 @@
 //! Operands. Registers, integers, blocks and frame objects all convert with `.into()`.
 
+use std::hash::{Hash, Hasher};
+
 use crate::{BlockId, FrameId, Phys, Reg, Relocation, Sub, SymbolId, VReg};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Bits, sign-extended from the operand's width. Packed, so that an operand takes 16 bytes and not 24.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed(4))]
+pub struct Bits(pub i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
     /// A physical register always has `Sub::WHOLE`.
     Reg(Reg, Sub),
-    /// Bits, sign-extended from the operand's width.
-    Imm(i64),
+    Imm(Bits),
     Block(BlockId),
     Frame(FrameId),
     Symbol {
@@ -19,6 +25,27 @@ pub enum Value {
     Off,
     /// An operand that the text leaves out. Trailing ones need not be stored.
     Absent,
+}
+
+impl Hash for Value {
+    /// One word, since passes hash every operand.
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(match *self {
+            Value::Reg(Reg::Virtual(reg), sub) => {
+                1 << 62 | u64::from(sub.count) << 40 | u64::from(sub.first) << 32 | u64::from(reg.0)
+            }
+            Value::Reg(Reg::Phys(reg), _) => 1 << 61 | u64::from(reg.halves) << 16 | u64::from(reg.unit),
+            Value::Imm(Bits(bits)) => bits as u64,
+            Value::Block(block) => 1 << 60 | u64::from(block.0),
+            Value::Frame(object) => 1 << 59 | u64::from(object.0),
+            Value::Symbol { id, relocation, offset } => {
+                1 << 58 ^ (relocation as u64) << 54 ^ u64::from(id.0) << 32 ^ u64::from(offset as u32)
+            }
+            Value::Off => 1 << 57,
+            Value::Absent => 1 << 56,
+        });
+    }
 }
 
 bitflags::bitflags! {
@@ -129,7 +156,7 @@ impl Operand {
     }
 
     pub const fn imm(&self) -> Option<i64> {
-        if let Value::Imm(value) = self.value { Some(value) } else { None }
+        if let Value::Imm(Bits(value)) = self.value { Some(value) } else { None }
     }
 
     pub const fn block(&self) -> Option<BlockId> {
@@ -145,6 +172,8 @@ impl Operand {
         self.value = Operand::from(reg).part(outer).part(self.sub()).value;
     }
 }
+
+const _: () = assert!(size_of::<Operand>() == 16);
 
 impl VReg {
     pub const fn part(self, sub: Sub) -> Operand {
@@ -167,10 +196,10 @@ operand_from! {
     Reg => |reg| Value::Reg(reg, Sub::WHOLE),
     VReg => |reg| Value::Reg(reg.into(), Sub::WHOLE),
     Phys => |reg| Value::Reg(reg.into(), Sub::WHOLE),
-    i64 => |value| Value::Imm(value),
-    i32 => |value| Value::Imm(value.into()),
-    u32 => |value| Value::Imm((value as i32).into()),
+    i64 => |value| Value::Imm(Bits(value)),
+    i32 => |value| Value::Imm(Bits(value.into())),
+    u32 => |value| Value::Imm(Bits((value as i32).into())),
     BlockId => |block| Value::Block(block),
-    Sub => |sub| Value::Imm(i64::from(sub.first) | i64::from(sub.count) << 8),
+    Sub => |sub| Value::Imm(Bits(i64::from(sub.first) | i64::from(sub.count) << 8)),
     FrameId => |object| Value::Frame(object),
 }

@@ -87,7 +87,7 @@ impl Display for Operand {
             Value::Reg(Reg::Phys(reg), _) => reg.fmt(out),
             Value::Reg(Reg::Virtual(reg), Sub::WHOLE) => write!(out, "%{}", reg.0),
             Value::Reg(Reg::Virtual(reg), sub) => write!(out, "%{}.{sub}", reg.0),
-            Value::Imm(value) => value.fmt(out),
+            Value::Imm(crate::Bits(value)) => value.fmt(out),
             Value::Block(block) => write!(out, "bb.{}", block.0),
             Value::Frame(object) => write!(out, "stack.{}", object.0),
             Value::Symbol { id, .. } => write!(out, "symbol.{}", id.0),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::Special;
+
 /// One bit per 16-bit lane of a register; the widest has 32 dwords.
 pub type Lanes = u64;
 
@@ -325,11 +327,42 @@ impl Default for RegSet {
 impl RegSet {
     pub const EMPTY: RegSet = RegSet([0; Phys::UNITS / 64]);
     pub const ALL: RegSet = RegSet([u64::MAX; Phys::UNITS / 64]);
+    /// Holds VCC, M0 and EXEC. SCC and MODE are in the next.
+    const SPECIAL_WORD: usize = Phys::VCC.unit as usize / 64;
 
     /// The register's bits in its first word and in the next.
-    fn masks(reg: Phys) -> (usize, u64, u64) {
-        let bits = ((1u128 << reg.halves) - 1) << (reg.unit % 64);
-        (reg.unit as usize / 64, bits as u64, (bits >> 64) as u64)
+    #[inline]
+    const fn masks(reg: Phys) -> (usize, u64, u64) {
+        let (run, shift) = (u64::MAX.unbounded_shr(64 - reg.halves as u32), reg.unit as u32 % 64);
+        (reg.unit as usize / 64, run << shift, run >> 1 >> (63 - shift))
+    }
+
+    /// The two words that hold the special registers, with those that an opcode implies. `vcc` is the wave's part of it.
+    #[inline]
+    fn implied(special: Special, vcc: Phys) -> [u64; 2] {
+        let bits = |flag, reg| if special.contains(flag) { RegSet::masks(reg).1 } else { 0 };
+        [
+            bits(Special::VCC, Phys { halves: vcc.halves, ..Phys::VCC })
+                | bits(Special::M0, Phys::M0)
+                | bits(Special::EXEC, Phys::EXEC),
+            bits(Special::SCC, Phys::SCC) | bits(Special::MODE, Phys::MODE),
+        ]
+    }
+
+    #[inline]
+    pub fn insert_implied(&mut self, special: Special, vcc: Phys) {
+        self.0[RegSet::SPECIAL_WORD..]
+            .iter_mut()
+            .zip(RegSet::implied(special, vcc))
+            .for_each(|(word, bits)| *word |= bits);
+    }
+
+    #[inline]
+    pub fn remove_implied(&mut self, special: Special, vcc: Phys) {
+        self.0[RegSet::SPECIAL_WORD..]
+            .iter_mut()
+            .zip(RegSet::implied(special, vcc))
+            .for_each(|(word, bits)| *word &= !bits);
     }
 
     pub fn insert(&mut self, reg: Phys) {

@@ -22,6 +22,8 @@ struct Emitter<'f> {
 }
 
 pub fn run(f: &mut Function, block: BlockId, units: Units, order: &[u32], spans: &Spans) -> Result<(), Error> {
+    // The passes that follow add about half as many again.
+    f.reserve(units.insts.len() * 3 / 2);
     let count = units.temps.len();
     let (regs, exported, is_read) = (vec![None; count], vec![None; count], vec![false; count]);
     let mut e = Emitter { f, block, units, regs, exported, is_read, span: Span::default() };
@@ -29,11 +31,12 @@ pub fn run(f: &mut Function, block: BlockId, units: Units, order: &[u32], spans:
     for &id in order {
         let unit = &e.units.list[id as usize];
         repeats[id as usize] += 1;
-        unit.insts.iter().flat_map(Inst::all_uses).filter_map(temp_index).for_each(|temp| e.is_read[temp] = true);
+        let insts = &e.units.insts[unit.places()];
+        insts.iter().for_each(|inst| inst.all_uses().filter_map(temp_index).for_each(|temp| e.is_read[temp] = true));
         if unit.role == Role::Export
-            && let Some(temp) = temp_index(&unit.insts[0].uses[0])
+            && let Some(temp) = temp_index(&insts[0].uses[0])
         {
-            e.exported[temp] = e.exported[temp].or(unit.insts[0].result());
+            e.exported[temp] = e.exported[temp].or(insts[0].result());
         }
     }
     for (position, &id) in order.iter().enumerate() {
@@ -47,14 +50,16 @@ pub fn run(f: &mut Function, block: BlockId, units: Units, order: &[u32], spans:
 }
 
 impl Emitter<'_> {
+    #[inline]
     fn append(&mut self, inst: Inst) {
-        self.f.append(self.block, inst.at(self.span));
+        let id = self.f.append(self.block, inst);
+        self.f[id].span = self.span;
     }
 
     fn unit(&mut self, id: usize, comes_again: bool) -> Result<(), String> {
-        let unit = &mut self.units.list[id];
-        let (role, condition) = (unit.role, unit.condition);
-        let mut insts = if comes_again { unit.insts.clone() } else { std::mem::take(&mut unit.insts) };
+        let unit = &self.units.list[id];
+        let (role, condition, places) = (unit.role, unit.condition, unit.places());
+        let insts = &self.units.insts[places.clone()];
         if role == Role::Input {
             temp_index(&insts[0].defs[0]).into_iter().for_each(|temp| self.regs[temp] = insts[0].uses[0].vreg());
             return Ok(());
@@ -65,12 +70,16 @@ impl Emitter<'_> {
                 self.append(Inst::copy(Phys::SCC, mask));
             }
         }
-        if role == Role::SetsScc {
-            let result = insts[0].defs.remove(0);
-            let is_wanted = temp_index(&result).is_some_and(|temp| self.is_read[temp] && self.regs[temp].is_none());
-            insts.extend(is_wanted.then(|| Inst::copy(result, Phys::SCC)));
+        for place in places {
+            let mut inst = if comes_again { self.units.insts[place].clone() } else { self.units.take(place) };
+            let result = (role == Role::SetsScc).then(|| inst.defs.remove(0));
+            self.inst(inst)?;
+            let is_wanted = |temp: usize| self.is_read[temp] && self.regs[temp].is_none();
+            if let Some(result) = result.filter(|result| temp_index(result).is_some_and(is_wanted)) {
+                self.inst(Inst::copy(result, Phys::SCC))?;
+            }
         }
-        insts.into_iter().try_for_each(|inst| self.inst(inst))
+        Ok(())
     }
 
     fn inst(&mut self, mut inst: Inst) -> Result<(), String> {
@@ -88,12 +97,15 @@ impl Emitter<'_> {
             }
         }
         for index in 0..inst.uses.len() {
-            let origin = temp_index(&inst.uses[index]).and_then(|temp| self.units.temps[temp].origin?.reg());
+            let Some(origin) = temp_index(&inst.uses[index]).and_then(|temp| self.units.temps[temp].origin?.reg())
+            else {
+                continue;
+            };
             let is_copied_to_vector =
                 inst.is_copy() && self.f.operand_class(&inst.defs[0]).is_some_and(Class::is_vector);
             let needs_vector =
                 || inst.slot(index, &self.f.target).is_some_and(|slot| !slot.accepts.contains(Accepts::SGPR));
-            if let Some(origin) = origin.filter(|_| is_copied_to_vector || needs_vector()) {
+            if is_copied_to_vector || needs_vector() {
                 inst.uses[index].substitute(origin, Sub::WHOLE);
             }
         }
@@ -122,7 +134,7 @@ impl Emitter<'_> {
     /// Copies an operand if its register is not of the kind that the instruction reads.
     fn fit(&mut self, inst: &mut Inst, index: usize) {
         let operand = inst.uses[index];
-        let Some(reg) = operand.vreg() else { return };
+        let Some(reg) = operand.vreg().filter(|_| !inst.is_copy()) else { return };
         let (class, target) = (self.f[reg].class.part(operand.sub()), self.f.target);
         if inst.opcode == Opcode::RegSequence {
             let part = inst.uses[index + 1].as_sub();

@@ -66,6 +66,7 @@ pub fn select(module: &Module, prepared: &Prepared, target: &Target, options: Op
         legalize::trim_images(&dag);
         state.record_exports(&dag);
         let mut units = isel::run(&dag, &spans)?;
+        drop(dag);
         let order = schedule::run(&mut units, options.global_isel)
             .ok_or_else(|| spans.error(1, "internal error: this block cannot be put in order".into()))?;
         let into = state.machine_block(block);

@@ -1,8 +1,8 @@
 //! Lets an instruction use the result of an equal one that dominates it.
 
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use wavelens_mir::analysis::{Dominators, Loops, block_frequencies};
 use wavelens_mir::{BlockId, Function, Inst, InstId, Opcode, Operand, Special, VReg};
@@ -22,9 +22,15 @@ struct Sharing<'f> {
 }
 
 fn hash_of(inst: &Inst) -> u64 {
-    let mut hasher = FxHasher::default();
-    (inst.opcode, &inst.uses[..], inst.modifiers.offset).hash(&mut hasher);
-    hasher.finish()
+    FxBuildHasher.hash_one((inst.opcode, &inst.uses[..], inst.modifiers.offset))
+}
+
+/// The same for an instruction with its first two sources swapped.
+fn symmetric_hash_of(inst: &Inst) -> u64 {
+    let opcode = inst.op().map_or(inst.opcode, |op| op.commuted().map_or(op, |twin| twin.min(op)).into());
+    let (pair, rest) = inst.uses.split_at(inst.uses.len().min(2));
+    let sum = pair.iter().fold(0, |sum: u64, source| sum.wrapping_add(FxBuildHasher.hash_one(source.value)));
+    FxBuildHasher.hash_one((opcode, sum, rest, inst.modifiers.offset))
 }
 
 fn are_equal(a: &Inst, b: &Inst) -> bool {
@@ -41,8 +47,8 @@ pub fn share(f: &mut Function) {
     let mut sharing = Sharing {
         dominators: Dominators::new(f),
         changing: written_specials(f),
+        seen: FxHashMap::with_capacity_and_hasher(f.inst_capacity() / 2, FxBuildHasher),
         g: Graph::new(f),
-        seen: FxHashMap::default(),
     };
     let (mut order, mut pending) = (Vec::new(), vec![sharing.g.entry()]);
     while let Some(block) = pending.pop() {
@@ -62,9 +68,9 @@ pub fn share(f: &mut Function) {
 }
 
 impl Sharing<'_> {
-    fn find(&mut self, id: InstId) -> Option<InstId> {
+    fn find(&mut self, id: InstId, hash: u64) -> Option<InstId> {
         let (g, home) = (&self.g, self.g.block_of(id));
-        let known = self.seen.get_mut(&hash_of(&g[id]))?;
+        let known = self.seen.get_mut(&hash)?;
         // Blocks come in dominator order, so one that is out of scope stays so.
         while known
             .last()
@@ -78,12 +84,16 @@ impl Sharing<'_> {
     }
 
     fn visit(&mut self, id: InstId) {
-        let mut found = self.find(id);
+        let mut hash = symmetric_hash_of(&self.g[id]);
+        let mut found = self.find(id, hash);
         if found.is_none() && self.read_through_copies(id) {
-            found = self.find(id);
+            hash = symmetric_hash_of(&self.g[id]);
+            found = self.find(id, hash);
         }
-        if found.is_none() && commute(&mut self.g, id) {
-            found = self.find(id);
+        // As in llc, the attempt leaves a literal in the first source, from which it cannot move back.
+        let has_constant = self.g[id].uses.get(1).is_some_and(|source| source.reg().is_none());
+        if found.is_none() && (has_constant || self.seen.contains_key(&hash)) && commute(&mut self.g, id) {
+            found = self.find(id, hash);
             if found.is_none() {
                 commute(&mut self.g, id);
             }
@@ -98,7 +108,7 @@ impl Sharing<'_> {
                     old.vreg().into_iter().for_each(|old| g.replace_uses(old, new.plain()));
                 }
             }
-            None => self.seen.entry(hash_of(&self.g[id])).or_default().push(id),
+            None => self.seen.entry(hash).or_default().push(id),
         }
     }
 

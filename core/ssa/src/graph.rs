@@ -13,10 +13,39 @@ pub type Users = SmallVec<[InstId; 4]>;
 /// After changing an instruction's registers in place, call [`Graph::note`]. Removal needs no notice.
 pub struct Graph<'f> {
     f: &'f mut Function,
-    defs: Vec<Option<InstId>>,
-    heads: Vec<Cell<u32>>,
+    index: Index,
+}
+
+/// Where one register is named.
+#[derive(Clone)]
+struct Named {
+    def: u32,
+    first_link: Cell<u32>,
+}
+
+impl Named {
+    #[expect(clippy::declare_interior_mutable_const, reason = "it is only copied")]
+    const NOWHERE: Named = Named { def: END, first_link: Cell::new(END) };
+}
+
+struct Index {
+    regs: Vec<Named>,
     /// Lists of users, newest first. Former users drop out when they are met.
     links: Vec<(InstId, Cell<u32>)>,
+}
+
+impl Index {
+    #[inline]
+    fn note(&mut self, id: InstId, inst: &Inst) {
+        inst.defs.iter().filter_map(Operand::vreg).for_each(|reg| self.regs[reg.index()].def = id.0);
+        let first_own = self.links.len() as u32;
+        inst.all_uses().filter_map(Operand::vreg).for_each(|reg| {
+            let head = &self.regs[reg.index()].first_link;
+            if !(first_own..END).contains(&head.get()) {
+                self.links.push((id, Cell::new(head.replace(self.links.len() as u32))));
+            }
+        });
+    }
 }
 
 impl Deref for Graph<'_> {
@@ -35,29 +64,22 @@ impl DerefMut for Graph<'_> {
 
 impl<'f> Graph<'f> {
     pub fn new(f: &'f mut Function) -> Graph<'f> {
-        let list = f.all_inst_list();
-        let mut graph = Graph { links: Vec::with_capacity(2 * list.len()), defs: Vec::new(), heads: Vec::new(), f };
-        list.into_iter().for_each(|id| graph.note(id));
-        graph
+        let mut index =
+            Index { links: Vec::with_capacity(2 * f.inst_capacity()), regs: Vec::with_capacity(f.vreg_count() + 32) };
+        index.regs.resize(f.vreg_count(), Named::NOWHERE);
+        f.all_insts().for_each(|id| index.note(id, &f[id]));
+        Graph { f, index }
     }
 
     pub fn note(&mut self, id: InstId) {
-        if self.defs.len() < self.f.vreg_count() {
-            self.defs.resize(self.f.vreg_count(), None);
-            self.heads.resize(self.f.vreg_count(), Cell::new(END));
+        if self.index.regs.len() < self.f.vreg_count() {
+            self.index.regs.resize(self.f.vreg_count(), Named::NOWHERE);
         }
-        let inst = &self.f[id];
-        inst.defs.iter().filter_map(Operand::vreg).for_each(|reg| self.defs[reg.index()] = Some(id));
-        for reg in inst.all_uses().filter_map(Operand::vreg) {
-            let head = &self.heads[reg.index()];
-            if self.links.get(head.get() as usize).is_none_or(|link| link.0 != id) {
-                self.links.push((id, Cell::new(head.replace(self.links.len() as u32))));
-            }
-        }
+        self.index.note(id, &self.f[id]);
     }
 
     pub fn def(&self, reg: VReg) -> Option<InstId> {
-        self.defs.get(reg.index()).copied().flatten().filter(|&id| !self.is_removed(id))
+        Some(InstId(self.index.regs.get(reg.index())?.def)).filter(|&id| id.0 != END && !self.is_removed(id))
     }
 
     /// The instruction that defines all of an operand.
@@ -67,10 +89,10 @@ impl<'f> Graph<'f> {
 
     /// Newest first, and some more than once.
     pub fn each_user(&self, reg: VReg) -> impl Iterator<Item = InstId> {
-        let mut link = self.heads.get(reg.index());
+        let mut link = self.index.regs.get(reg.index()).map(|named| &named.first_link);
         std::iter::from_fn(move || {
             loop {
-                let (id, next) = self.links.get(link?.get() as usize)?;
+                let (id, next) = self.index.links.get(link?.get() as usize)?;
                 if !self.is_removed(*id) && self[*id].all_uses().any(|operand| operand.vreg() == Some(reg)) {
                     link = Some(next);
                     return Some(*id);
@@ -81,9 +103,12 @@ impl<'f> Graph<'f> {
     }
 
     pub fn users(&self, reg: VReg) -> Users {
-        let mut users: Users = self.each_user(reg).collect();
-        users.sort_unstable();
-        users.dedup();
+        let mut users = Users::new();
+        self.each_user(reg).for_each(|user| users.push(user));
+        if users.len() > 1 {
+            users.sort_unstable();
+            users.dedup();
+        }
         users
     }
 

@@ -32,8 +32,7 @@ fn report(input: &Input, error: &ir::Error) {
 
 /// Prints the error, if there is one.
 pub fn read_module(input: &Input) -> Option<ir::Module> {
-    let module = ir::parse(&source::clean(&input.text)).and_then(|module| ir::verify(&module).map(|()| module));
-    module.map_err(|error| report(input, &error)).ok()
+    ir::parse(&source::clean(&input.text)).map_err(|error| report(input, &error)).ok()
 }
 
 /// Prints why functions did not compile, and returns whether there are any such.

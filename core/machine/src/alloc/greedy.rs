@@ -67,7 +67,7 @@ impl<'a> Allocator<'a> {
             allocatable: registers::allocatable(f),
             callee_saved: registers::callee_saved(&f.target, f.info.convention),
             homeless: Vec::new(),
-            states: vec![State::default(); f.vreg_count()],
+            states: std::iter::repeat_with(State::default).take(f.vreg_count()).collect(),
             orders: FxHashMap::default(),
             queue: BinaryHeap::with_capacity(regs.len()),
             generations: 0,
@@ -111,7 +111,7 @@ impl<'a> Allocator<'a> {
                 (Bank::Agpr, Phys::agprs(0, 1), 256),
             ];
             let step = if class.halves == 1 { 1 } else { 2 * registers::alignment(&f.target, class) as usize };
-            let mut regs = Vec::new();
+            let mut regs = Vec::with_capacity(512 / step);
             for (_, first, count) in
                 banks.into_iter().filter(|&(bank, ..)| class.common_bank(Class { bank, ..class }).is_some())
             {

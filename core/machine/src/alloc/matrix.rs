@@ -1,9 +1,11 @@
 //! Who holds each physical register at each point.
 
-use smallvec::SmallVec;
-use wavelens_mir::{Bank, Function, Opcode, OperandFlags, Phys, RegSet, VReg};
+use std::cell::Cell;
 
-use crate::live::{DEAD, EARLY, Interval, Liveness, PhysLiveness, Slot, WRITE, implied_writes, phys_reads};
+use smallvec::SmallVec;
+use wavelens_mir::{Bank, Function, Opcode, OperandFlags, Phys, RegSet, Special, VReg};
+
+use crate::live::{DEAD, EARLY, Interval, Liveness, PhysLiveness, Slot, WRITE};
 
 #[derive(Clone, Copy)]
 struct Stay {
@@ -16,6 +18,8 @@ pub struct Matrix {
     /// By unit, sorted and disjoint: the virtual registers assigned so far, and the uses by name.
     assigned: Vec<Vec<Stay>>,
     named: Vec<Vec<Stay>>,
+    /// By unit, the stay that was last found in the way. It is likely to block the next interval too.
+    obstacles: Vec<Cell<(Slot, Slot)>>,
     /// 2 where both halves of a dword always go together, so that one list serves them.
     step: usize,
     calls: Vec<(Slot, usize)>,
@@ -33,7 +37,7 @@ fn overlapping(stays: &[Stay], start: Slot, end: Slot) -> impl Iterator<Item = &
 /// The lists grow on demand, from the bank's first register on.
 fn list(lists: &mut Vec<Vec<Stay>>, index: usize) -> &mut Vec<Stay> {
     if lists.len() <= index {
-        lists.resize(index + 8, Vec::new());
+        lists.resize_with(index + 16, Vec::new);
     }
     &mut lists[index]
 }
@@ -44,7 +48,8 @@ impl Matrix {
             f[id].operands().any(|operand| f.operand_class(operand).is_some_and(|class| class.halves == 1))
         };
         let step = if f.all_insts().any(has_halves) { 1 } else { 2 };
-        let mut matrix = Matrix { assigned: Vec::new(), named: Vec::new(), step, calls: Vec::new() };
+        let mut matrix =
+            Matrix { assigned: Vec::new(), named: Vec::new(), obstacles: Vec::new(), step, calls: Vec::new() };
         let is_ours =
             |reg: &Phys| if is_scalar { reg.unit < Phys::VCC.units().end as u16 } else { reg.bank() != Bank::Sgpr };
         let physical = PhysLiveness::new(f);
@@ -61,9 +66,9 @@ impl Matrix {
                     matrix.calls.push((slot + WRITE, call.0 as usize));
                 }
                 let named = inst.all_defs().filter_map(|def| Some((def.phys()?, def.has(OperandFlags::EARLY_CLOBBER))));
-                for (reg, is_early) in
-                    named.chain(implied_writes(f, inst).map(|reg| (reg, false))).filter(|(reg, _)| is_ours(reg))
-                {
+                let vcc = |implied: Special| implied.contains(Special::VCC).then(|| f.vcc());
+                let written = named.chain(vcc(inst.writes()).map(|reg| (reg, false)));
+                written.filter(|(reg, _)| is_ours(reg)).for_each(|(reg, is_early)| {
                     for (index, _) in matrix.units(reg) {
                         let (start, stays) =
                             (slot + if is_early { EARLY } else { WRITE }, list(&mut matrix.named, index));
@@ -72,10 +77,11 @@ impl Matrix {
                             stays.push(Stay { start, end, reg: VReg(0) });
                         }
                     }
-                }
-                for (index, _) in phys_reads(f, inst).filter(is_ours).flat_map(|reg| matrix.units(reg)) {
-                    ends.entry(index).or_insert(slot + WRITE);
-                }
+                });
+                let read = inst.all_uses().filter(|source| !source.is_undef()).filter_map(|source| source.phys());
+                read.chain(vcc(inst.reads())).filter(is_ours).for_each(|reg| {
+                    matrix.units(reg).for_each(|(index, _)| _ = ends.entry(index).or_insert(slot + WRITE));
+                });
             }
             for (index, end) in ends.drain() {
                 list(&mut matrix.named, index).push(Stay { start: range.start, end, reg: VReg(0) });
@@ -90,7 +96,7 @@ impl Matrix {
     fn units(&self, reg: Phys) -> impl Iterator<Item = (usize, usize)> + use<> {
         let first = usize::from(reg.unit) - if reg.bank() == Bank::Sgpr { 0 } else { usize::from(Phys::vgpr(0).unit) };
         let shift = self.step - 1;
-        (0..usize::from(reg.halves)).step_by(self.step).map(move |lane| ((first + lane) >> shift, lane))
+        (0..(usize::from(reg.halves) + shift) >> shift).map(move |place| ((first >> shift) + place, place << shift))
     }
 
     /// Each list that an interval would enter, with a span of its stay there.
@@ -106,19 +112,33 @@ impl Matrix {
             let stays = list(&mut self.assigned, index);
             stays.insert(stays.partition_point(|stay| stay.start < start), Stay { start, end, reg });
         }
+        self.obstacles.resize(self.assigned.len(), Cell::default());
     }
 
     pub fn unassign(&mut self, interval: &Interval, from: Phys) {
         for (index, start, _) in self.spans(interval, from) {
             let stays = &mut self.assigned[index];
             stays.remove(stays.partition_point(|stay| stay.start < start));
+            self.obstacles[index].take();
         }
     }
 
     pub fn is_vacant(&self, interval: &Interval, reg: Phys) -> bool {
-        self.spans(interval, reg).all(|(index, start, end)| {
-            self.assigned.get(index).is_none_or(|stays| overlapping(stays, start, end).next().is_none())
-        })
+        let segments = &interval.segments[..];
+        for (index, lane) in self.units(reg) {
+            let Some((stays, obstacle)) = self.assigned.get(index).zip(self.obstacles.get(index)) else { break };
+            let (from, until) = obstacle.get();
+            for segment in segments.iter().filter(|segment| segment.lanes >> lane & 1 != 0) {
+                if from < segment.end && segment.start < until {
+                    return false;
+                }
+                if let Some(stay) = overlapping(stays, segment.start, segment.end).next() {
+                    obstacle.set((stay.start, stay.end));
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     /// The virtual registers in the way, unless one unit has `limit` of them.

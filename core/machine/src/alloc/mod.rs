@@ -63,8 +63,8 @@ fn rewrite(f: &mut Function, live: &Liveness, homes: &[Option<Phys>]) {
     let mut copies: Vec<InstId> = Vec::new();
     for id in f.all_inst_list() {
         let (defs, slot, mut is_changed) = (f[id].defs.len(), live.slots.of(id), false);
-        for (index, operand) in f[id].operands_mut().enumerate() {
-            let Some((reg, home)) = operand.vreg().and_then(|reg| Some((reg, homes[reg.index()]?))) else { continue };
+        f[id].operands_mut().enumerate().for_each(|(index, operand)| {
+            let Some((reg, home)) = operand.vreg().and_then(|reg| Some((reg, homes[reg.index()]?))) else { return };
             let is_def = index < defs || operand.has(OperandFlags::DEF);
             let is_undefined =
                 !is_def && (operand.is_undef() || live[reg].lanes_at(slot) & operand.sub().lanes(home.class()) == 0);
@@ -72,7 +72,7 @@ fn rewrite(f: &mut Function, live: &Liveness, homes: &[Option<Phys>]) {
             operand.flags.set(OperandFlags::UNDEF, is_undefined);
             operand.flags |= OperandFlags::RENAMABLE;
             is_changed = true;
-        }
+        });
         if is_changed && f[id].is_copy() && f[id].defs[0].value == f[id].uses[0].value {
             copies.push(id);
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use wavelens_isa::{self as isa, print_reg};
-use wavelens_mir::{Function, Inst, Value};
+use wavelens_mir::{Bits, Function, Inst, Value};
 
 use super::instruction::register;
 
@@ -23,9 +23,11 @@ pub fn text(f: &Function, inst: &Inst, template: &str, serial: usize) -> String 
                 print_reg(&mut out, register(reg));
                 Ok(())
             }
-            Some((_, Value::Imm(value))) if style == "n" => write!(out, "{}", value.wrapping_neg()),
-            Some((_, Value::Imm(value))) if style == "c" || (-16..=64).contains(&value) => write!(out, "{value}"),
-            Some((_, Value::Imm(value))) => write!(out, "{value:#x}"),
+            Some((_, Value::Imm(Bits(value)))) => match style {
+                "n" => write!(out, "{}", value.wrapping_neg()),
+                _ if style == "c" || (-16..=64).contains(&value) => write!(out, "{value}"),
+                _ => write!(out, "{value:#x}"),
+            },
             Some((_, Value::Symbol { id, .. })) => out.write_str(&f.info.symbols[id.0 as usize]),
             _ if style == "uid" => write!(out, "{serial}"),
             _ => {

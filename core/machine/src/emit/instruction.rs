@@ -42,7 +42,7 @@ pub fn register(reg: Phys) -> isa::Reg {
 pub fn operand(operand: &Operand, blocks: &[u32]) -> isa::Operand {
     let value = match operand.value {
         Value::Reg(reg, _) => reg.phys().map_or(isa::Value::Absent, |reg| isa::Value::Reg(register(reg))),
-        Value::Imm(value) => isa::Value::Imm(value),
+        Value::Imm(wavelens_mir::Bits(value)) => isa::Value::Imm(value),
         Value::Block(block) => isa::Value::Block(isa::BlockId(blocks.get(block.index()).copied().unwrap_or(0))),
         Value::Symbol { id, relocation, offset } => {
             isa::Value::Symbol { name: isa::SymbolId(id.0), relocation, addend: offset }

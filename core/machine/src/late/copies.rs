@@ -139,6 +139,9 @@ fn backward(f: &mut Function, block: BlockId, allocatable: &RegSet) {
 fn forward(f: &mut Function, block: BlockId, allocatable: &RegSet, live_out: &RegSet) {
     let (mut available, mut unread): (Vec<Known>, Vec<Known>) = Default::default();
     for id in f.inst_list(block) {
+        if available.is_empty() && unread.is_empty() && !f[id].is_copy() {
+            continue;
+        }
         if let Some(copy) =
             Known::of(f, id).filter(|copy| allocatable.contains(copy.to) && allocatable.contains(copy.from))
         {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wavelens_isa::{Encoding, Feature, Op, Role, Target, op};
-use wavelens_mir::{Bank, Function, Inst, InstFlags, Phys, Place, Value};
+use wavelens_mir::{Bank, Function, Inst, InstFlags, Operand, Phys, Place, Value};
 
 /// What decides whether an instruction can be half of a pair.
 pub struct Half {
@@ -30,7 +30,7 @@ impl Half {
             match source.phys() {
                 Some(reg) if reg.bank() == Bank::Vgpr => *half.sources.get_mut(index)? = Some(reg),
                 _ if source.imm().is_some_and(is_inline) => {}
-                _ => half.scalars.push(source.imm().map_or(source.value, |value| Value::Imm((value as i32).into()))),
+                _ => half.scalars.push(source.imm().map_or(source.value, |value| Operand::from(value as i32).value)),
             }
         }
         // A move under an index, or into part of a tuple that it reads, stays alone.

@@ -15,7 +15,7 @@ pub struct Segment {
 /// Sorted, disjoint segments.
 #[derive(Clone, Debug, Default)]
 pub struct Interval {
-    pub segments: SmallVec<[Segment; 2]>,
+    pub segments: SmallVec<[Segment; 3]>,
 }
 
 impl Interval {
@@ -48,6 +48,7 @@ impl Interval {
     }
 
     /// Appends a segment, joining it to the last across a block boundary.
+    #[inline]
     pub(super) fn push(&mut self, start: Slot, end: Slot, lanes: Lanes) {
         match self.segments.last_mut() {
             _ if lanes == 0 || start >= end => {}
@@ -84,7 +85,11 @@ impl Interval {
                 }
             }
         }
-        self.segments.drain(first..last);
-        self.segments.insert_from_slice(first, &united.segments);
+        if last - first == self.segments.len() {
+            *self = united;
+        } else {
+            self.segments.drain(first..last);
+            self.segments.insert_from_slice(first, &united.segments);
+        }
     }
 }

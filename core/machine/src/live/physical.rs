@@ -33,20 +33,37 @@ pub fn phys_writes<'a>(f: &Function, inst: &'a Inst) -> impl Iterator<Item = Phy
 }
 
 fn remove_written(f: &Function, inst: &Inst, live: &mut RegSet) {
-    inst.defs.iter().filter_map(|def| def.phys()).chain(implied_writes(f, inst)).for_each(|reg| live.remove(reg));
-    // A tuple that is named only because a part of it is written keeps its other parts.
-    let part = inst.defs.first().and_then(|def| def.phys());
-    let extras = inst.implicit.iter().filter(|extra| extra.has(OperandFlags::DEF)).filter_map(|extra| extra.phys());
-    extras.filter(|whole| !part.is_some_and(|part| whole.contains(part))).for_each(|reg| live.remove(reg));
+    inst.defs.iter().filter_map(|def| def.phys()).for_each(|reg| live.remove(reg));
+    live.remove_implied(inst.writes(), f.vcc());
+    for whole in inst.implicit.iter().filter(|extra| extra.has(OperandFlags::DEF)).filter_map(|extra| extra.phys()) {
+        // A tuple that is named only because a part of it is written keeps its other parts.
+        if !inst.defs.first().and_then(|def| def.phys()).is_some_and(|part| whole.contains(part)) {
+            live.remove(whole);
+        }
+    }
     if let Opcode::Call(call) = inst.opcode {
         live.remove_all(&f.info.calls[call.0 as usize].clobbers);
     }
 }
 
+fn insert_read(f: &Function, inst: &Inst, live: &mut RegSet) {
+    inst.all_uses()
+        .filter(|source| !source.is_undef())
+        .filter_map(|source| source.phys())
+        .for_each(|reg| live.insert(reg));
+    live.insert_implied(inst.reads(), f.vcc());
+}
+
+/// Adds what it writes, less a call's clobbers.
+pub fn insert_written(f: &Function, inst: &Inst, written: &mut RegSet) {
+    inst.all_defs().filter_map(|def| def.phys()).for_each(|reg| written.insert(reg));
+    written.insert_implied(inst.writes(), f.vcc());
+}
+
 /// Turns what is live after an instruction into what is live before it.
 pub fn step_back(f: &Function, inst: &Inst, live: &mut RegSet) {
     remove_written(f, inst, live);
-    phys_reads(f, inst).for_each(|reg| live.insert(reg));
+    insert_read(f, inst, live);
 }
 
 pub struct PhysLiveness {
@@ -64,7 +81,7 @@ impl PhysLiveness {
         for &block in &order {
             for id in f.insts_reversed(block) {
                 step_back(f, &f[id], &mut live.live_in[block.index()]);
-                phys_writes(f, &f[id]).for_each(|reg| written[block.index()].insert(reg));
+                insert_written(f, &f[id], &mut written[block.index()]);
                 if let Opcode::Call(call) = f[id].opcode {
                     written[block.index()].insert_all(&f.info.calls[call.0 as usize].clobbers);
                 }
@@ -116,14 +133,14 @@ fn mark(f: &mut Function, marks_sources: bool) -> PhysLiveness {
             let is_unneeded =
                 |live: &RegSet, reg: Phys| !live.overlaps(reg) && (reg == Phys::SCC || allocatable.overlaps(reg));
             f[id].flags.set(InstFlags::DEAD_SCC, !live.overlaps(Phys::SCC));
-            for def in f[id].all_defs_mut() {
+            f[id].all_defs_mut().for_each(|def| {
                 def.flags.set(OperandFlags::DEAD, def.phys().is_some_and(|reg| is_unneeded(&live, reg)));
-            }
+            });
             remove_written(f, &f[id], &mut live);
             for source in f[id].uses.iter_mut().filter(|_| marks_sources) {
                 source.flags.set(OperandFlags::KILL, source.phys().is_some_and(|reg| is_unneeded(&live, reg)));
             }
-            phys_reads(f, &f[id]).for_each(|reg| live.insert(reg));
+            insert_read(f, &f[id], &mut live);
             cursor = f.previous(id);
         }
     }

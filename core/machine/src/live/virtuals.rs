@@ -26,15 +26,14 @@ impl Touch {
     #[inline]
     pub fn of(f: &Function, inst: &Inst, reg: VReg) -> Touch {
         let (mut touch, class) = (Touch::default(), f[reg].class);
-        for def in inst.all_defs().filter(|def| def.vreg() == Some(reg)) {
+        inst.all_defs().filter(|def| def.vreg() == Some(reg)).for_each(|def| {
             touch.writes |= def.sub().lanes(class);
             touch.ends |= if def.is_undef() { class.lanes() } else { touch.writes };
             touch.is_early |= def.has(OperandFlags::EARLY_CLOBBER);
-        }
+        });
         if inst.opcode != Opcode::Phi {
-            for source in inst.all_uses().filter(|source| source.vreg() == Some(reg) && !source.is_undef()) {
-                touch.reads |= source.sub().lanes(class);
-            }
+            let sources = inst.all_uses().filter(|source| source.vreg() == Some(reg) && !source.is_undef());
+            sources.for_each(|source| touch.reads |= source.sub().lanes(class));
         }
         touch
     }
@@ -85,7 +84,7 @@ impl Index<VReg> for Liveness {
 
 impl Liveness {
     pub fn new(f: &Function) -> Liveness {
-        let mut insts = vec![SmallVec::<[InstId; 4]>::new(); f.vreg_count()];
+        let mut insts: Vec<SmallVec<[InstId; 4]>> = filled(f.vreg_count());
         f.all_insts().for_each(|id| {
             f[id].operands().filter_map(|operand| operand.vreg()).for_each(|reg| {
                 let list = &mut insts[reg.index()];
@@ -95,7 +94,7 @@ impl Liveness {
             });
         });
         let scratch = Scratch { flows: vec![Flow::default(); f.block_capacity()], ..Scratch::default() };
-        Liveness { slots: Slots::new(f), insts, intervals: vec![None; f.vreg_count()], scratch }
+        Liveness { slots: Slots::new(f), insts, intervals: filled(f.vreg_count()), scratch }
     }
 
     /// With the interval of every register that is in use.
@@ -109,7 +108,9 @@ impl Liveness {
 
     /// The registers that some instruction names.
     pub fn regs(&self) -> Vec<VReg> {
-        (0..self.insts.len() as u32).map(VReg).filter(|reg| !self.insts[reg.index()].is_empty()).collect()
+        let mut regs = Vec::with_capacity(self.insts.len());
+        regs.extend((0..self.insts.len() as u32).map(VReg).filter(|reg| !self.insts[reg.index()].is_empty()));
+        regs
     }
 
     #[inline]
@@ -207,6 +208,11 @@ impl Liveness {
             def.flags.set(OperandFlags::UNDEF, def.sub().lanes(class) != class.lanes() && passing == 0);
         }
     }
+}
+
+/// Faster than `vec!`, which clones.
+fn filled<T: Default>(count: usize) -> Vec<T> {
+    std::iter::repeat_with(T::default).take(count).collect()
 }
 
 fn only(mut ids: impl Iterator<Item = InstId>) -> Option<InstId> {

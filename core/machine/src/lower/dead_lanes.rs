@@ -90,9 +90,9 @@ pub fn run(f: &mut Function) {
 
 /// Removes dead code, and the definitions of values that are undefined.
 fn drop_undefined(f: &mut Function, order: &[InstId]) {
-    let reads = |inst: &Inst| -> smallvec::SmallVec<[VReg; 4]> {
-        inst.all_uses().filter(|operand| !operand.is_undef()).filter_map(Operand::vreg).collect()
-    };
+    fn reads(inst: &Inst) -> impl Iterator<Item = VReg> {
+        inst.all_uses().filter(|operand| !operand.is_undef()).filter_map(Operand::vreg)
+    }
     let mut readers = vec![0u32; f.vreg_count()];
     let mut undefined = vec![false; f.vreg_count()];
     for &id in order {
@@ -115,14 +115,14 @@ fn drop_undefined(f: &mut Function, order: &[InstId]) {
         for operand in f[id].all_uses_mut().filter(|operand| operand.vreg().is_some_and(|reg| undefined[reg.index()])) {
             operand.flags |= OperandFlags::UNDEF;
         }
-        reads(&f[id]).iter().for_each(|reg| readers[reg.index()] += 1);
+        reads(&f[id]).for_each(|reg| readers[reg.index()] += 1);
     }
     for &id in order.iter().rev() {
         let inst = &f[id];
         let is_unread = |def: &Operand| def.vreg().is_some_and(|reg| readers[reg.index()] == 0);
         let is_plain = is_copy_like(inst) || inst.writes() == Special::empty();
         if !inst.defs.is_empty() && inst.all_defs().all(is_unread) && is_plain && inst.is_removable() {
-            reads(inst).iter().for_each(|reg| readers[reg.index()] -= 1);
+            reads(inst).for_each(|reg| readers[reg.index()] -= 1);
             f.remove(id);
         }
     }

@@ -31,7 +31,7 @@ impl Pieces {
 
 /// Disjoint sets, each named by its least member.
 #[derive(Default)]
-struct Sets(Vec<usize>);
+struct Sets(SmallVec<[usize; 16]>);
 
 impl Sets {
     fn add(&mut self) -> usize {
@@ -58,18 +58,22 @@ fn operands_of<'a>(f: &'a Function, live: &'a Liveness, reg: VReg) -> impl Itera
 }
 
 pub fn run(f: &mut Function, live: &mut Liveness) {
-    let in_parts = |f: &Function, live: &Liveness| -> Vec<VReg> {
-        live.regs()
-            .into_iter()
-            .filter(|&reg| operands_of(f, live, reg).any(|operand| !operand.sub().is_whole()))
-            .collect()
-    };
-    for reg in in_parts(f, live) {
+    for reg in in_parts(f) {
         if live.only_def(f, reg).is_none() {
             separate(f, live, reg);
         }
     }
-    in_parts(f, live).into_iter().for_each(|reg| narrow(f, live, reg));
+    in_parts(f).into_iter().for_each(|reg| narrow(f, live, reg));
+}
+
+/// The registers of which some operand names only a part.
+fn in_parts(f: &Function) -> Vec<VReg> {
+    let mut is_divided = vec![false; f.vreg_count()];
+    for id in f.all_insts() {
+        let parts = f[id].operands().filter(|operand| !operand.sub().is_whole());
+        parts.filter_map(Operand::vreg).for_each(|reg| is_divided[reg.index()] = true);
+    }
+    (0..).map(VReg).zip(is_divided).filter_map(|(reg, is_divided)| is_divided.then_some(reg)).collect()
 }
 
 /// Gives each web of operands that share values a register of its own.
@@ -78,18 +82,20 @@ fn separate(f: &mut Function, live: &mut Liveness, reg: VReg) {
     let mut pieces = Pieces::default();
     operands_of(f, live, reg).for_each(|operand| pieces.cut(operand.sub().lanes(class)));
     live.invalidate(reg);
-    let interval = live.interval(f, reg).clone();
+    live.interval(f, reg);
+    let interval = &live[reg];
     let entered = interval.segments.iter().flat_map(|segment| live.slots.blocks_in(segment.start..segment.end));
-    let mut blocks: Vec<_> = entered.chain(live.insts[reg.index()].iter().map(|&id| f.block_of(id))).collect();
+    let mut blocks: SmallVec<[_; 16]> =
+        entered.chain(live.insts[reg.index()].iter().map(|&id| f.block_of(id))).collect();
     blocks.order_by_key(|&block| live.slots.range(block).start);
     blocks.dedup();
 
     let mut sets = Sets::default();
     let mut entries = rustc_hash::FxHashMap::default();
-    let mut members: Vec<(InstId, usize, usize)> = Vec::new();
+    let mut members: SmallVec<[(InstId, usize, usize); 16]> = SmallVec::new();
     for block in blocks {
         let range = live.slots.range(block);
-        let mut holder = [None; 64];
+        let mut holder: SmallVec<[Option<usize>; 8]> = SmallVec::from_elem(None, class.halves.into());
         for lane in pieces.within(interval.lanes_at(range.start)) {
             holder[lane] = Some(*entries.entry((block, lane)).or_insert_with(|| sets.add()));
         }
@@ -129,7 +135,7 @@ fn separate(f: &mut Function, live: &mut Liveness, reg: VReg) {
         }
     }
 
-    let mut webs: Vec<(usize, VReg)> = Vec::new();
+    let mut webs: SmallVec<[(usize, VReg); 4]> = SmallVec::new();
     for (id, index, member) in members {
         let root = sets.find(member);
         let known = webs.iter().rfind(|&&(known, _)| known == root).map(|&(_, renamed)| renamed);
@@ -153,7 +159,8 @@ fn separate(f: &mut Function, live: &mut Liveness, reg: VReg) {
 
 fn narrow(f: &mut Function, live: &Liveness, reg: VReg) {
     let class = f[reg].class;
-    let parts: SmallVec<[Sub; 8]> = operands_of(f, live, reg).map(Operand::sub).collect();
+    let mut parts: SmallVec<[Sub; 16]> = SmallVec::new();
+    operands_of(f, live, reg).for_each(|operand| parts.push(operand.sub()));
     let lanes = parts.iter().fold(0, |lanes, part| lanes | part.lanes(class));
     let (first, end) = (lanes.trailing_zeros(), 64 - lanes.leading_zeros());
     let step = |part: &Sub| 2 * registers::alignment(&f.target, class.part(*part));

@@ -32,18 +32,20 @@ struct Unit {
     dead_writers: SmallVec<[u16; 2]>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Virtual {
-    readers: SmallVec<[(u16, Lanes); 2]>,
-    writers: SmallVec<[(u16, Lanes); 1]>,
+    reg: Option<VReg>,
+    readers: SmallVec<[(u16, Lanes); 4]>,
+    writers: SmallVec<[(u16, Lanes); 2]>,
 }
 
 pub struct Builder {
     model: Model,
     units: Vec<Unit>,
     touched_units: Vec<usize>,
+    /// Those that the region names, and by register where to look for its entry.
     virtuals: Vec<Virtual>,
-    touched: Vec<VReg>,
+    places: Vec<u32>,
     /// 2 where no instruction names a 16-bit register, so that one unit stands for a dword.
     step: usize,
 }
@@ -63,8 +65,8 @@ impl Builder {
     pub fn new(f: &Function) -> Builder {
         let is_half = |operand: &Operand| operand.phys().is_some_and(|reg| reg.halves == 1);
         let step = if f.all_insts().any(|id| f[id].operands().any(is_half)) { 1 } else { 2 };
-        let (units, touched_units, virtuals, touched) = Default::default();
-        Builder { model: Model::of(&f.target), units, touched_units, virtuals, touched, step }
+        let (units, touched_units, virtuals, places) = Default::default();
+        Builder { model: Model::of(&f.target), units, touched_units, virtuals, places, step }
     }
 
     /// `region` holds the first instruction of each bundle, and `end` is the instruction after it.
@@ -98,10 +100,10 @@ impl Builder {
             let first = region[node];
             let mut has_virtual_result = false;
             if graph.nodes[node].size == 1 {
-                has_virtual_result = self.add_writes(f, &f[first], node, graph);
+                has_virtual_result = self.add_writes(f, &f[first], graph.nodes[node].cost, node, graph);
                 self.add_reads(f, &f[first], node, graph);
             } else {
-                members(f, first).for_each(|inst| _ = self.add_writes(f, inst, node, graph));
+                members(f, first).for_each(|inst| _ = self.add_writes(f, inst, model.cost(f, inst), node, graph));
                 members(f, first).for_each(|inst| self.add_reads(f, inst, node, graph));
             }
             let latency = graph.nodes[node].cost.latency;
@@ -111,7 +113,7 @@ impl Builder {
             }
         }
         self.touched_units.drain(..).for_each(|unit| self.units[unit] = Unit::default());
-        self.touched.drain(..).for_each(|reg| self.virtuals[reg.index()] = Virtual::default());
+        self.virtuals.clear();
         order_memory(f, graph);
     }
 
@@ -119,7 +121,7 @@ impl Builder {
         // Most functions use few VGPRs, so the table grows on demand.
         let index = unit / self.step;
         if self.units.len() <= index {
-            self.units.resize(index + 16, Unit::default());
+            self.units.resize_with(index + 16, Unit::default);
         }
         let state = &mut self.units[index];
         if state.readers.is_empty() && state.live_writer.is_none() && state.dead_writers.is_empty() {
@@ -129,24 +131,25 @@ impl Builder {
     }
 
     fn virtual_state(&mut self, f: &Function, reg: VReg) -> &mut Virtual {
-        if self.virtuals.len() <= reg.index() {
-            self.virtuals.resize(f.vreg_count(), Virtual::default());
+        if self.places.len() <= reg.index() {
+            self.places.resize(f.vreg_count(), 0);
         }
-        let state = &mut self.virtuals[reg.index()];
-        if state.readers.is_empty() && state.writers.is_empty() {
-            self.touched.push(reg);
+        let place = &mut self.places[reg.index()];
+        if self.virtuals.get(*place as usize).is_none_or(|state| state.reg != Some(reg)) {
+            *place = self.virtuals.len() as u32;
+            self.virtuals.push(Virtual { reg: Some(reg), ..Virtual::default() });
         }
-        state
+        &mut self.virtuals[*place as usize]
     }
 
-    fn add_writes(&mut self, f: &Function, inst: &Inst, node: NodeId, graph: &mut Graph) -> bool {
-        let (cost, mut has_virtual) = (self.model.cost(f, inst), false);
+    fn add_writes(&mut self, f: &Function, inst: &Inst, cost: Cost, node: NodeId, graph: &mut Graph) -> bool {
+        let mut has_virtual = false;
         let implied = implied_writes(f, inst).map(|reg| {
             let is_dead = reg == Phys::SCC && inst.has(InstFlags::DEAD_SCC);
             Operand::from(reg).with(if is_dead { OperandFlags::DEAD } else { OperandFlags::empty() })
         });
         let extras = inst.implicit.iter().filter(|operand| operand.has(OperandFlags::DEF)).copied();
-        for (position, def) in inst.defs.iter().copied().chain(implied).chain(extras).enumerate() {
+        inst.defs.iter().copied().chain(implied).chain(extras).enumerate().for_each(|(position, def)| {
             let latency = self.model.result_latency(inst, cost, position);
             if let Some(reg) = def.vreg() {
                 has_virtual = true;
@@ -171,7 +174,7 @@ impl Builder {
                 let latency = if def.has(OperandFlags::DEF) { 0 } else { latency };
                 self.write_physical(f, reg, def.has(OperandFlags::DEAD), latency, node, graph);
             }
-        }
+        });
         has_virtual
     }
 
@@ -230,7 +233,7 @@ impl Builder {
     }
 
     fn add_reads(&mut self, f: &Function, inst: &Inst, node: NodeId, graph: &mut Graph) {
-        for (index, source) in inst.all_uses().enumerate() {
+        inst.all_uses().enumerate().for_each(|(index, source)| {
             if let Some(reg) = source.vreg().filter(|_| !source.is_undef()) {
                 let lanes = source.sub().lanes(f[reg].class);
                 let state = self.virtual_state(f, reg);
@@ -250,7 +253,7 @@ impl Builder {
                 };
                 self.read_physical(reg, node, reading, graph);
             }
-        }
+        });
         // A write of EXEC ends a region, so that readers within one need no edges.
         for reg in implied_reads(f, inst).filter(|&reg| reg != Phys::EXEC) {
             self.read_physical(reg, node, Reading::Operand, graph);

@@ -14,6 +14,7 @@ mod zone;
 
 pub use model::Model;
 
+use smallvec::SmallVec;
 use wavelens_isa::op;
 use wavelens_mir::{BlockId, Function, Inst, InstFlags, InstId, Opcode, Phys, Place};
 
@@ -46,16 +47,19 @@ fn is_boundary(inst: &Inst) -> bool {
 
 /// A block's regions from the last to the first.
 fn regions(f: &Function, block: BlockId) -> Vec<Region> {
-    let mut regions = vec![Region { block, insts: Vec::new(), end: None }];
+    let mut regions = Vec::new();
+    let (mut insts, mut end) = (SmallVec::<[InstId; 64]>::new(), None);
+    let mut close = |insts: &[InstId], end| {
+        regions.extend((insts.len() > 1).then(|| Region { block, insts: insts.iter().rev().copied().collect(), end }));
+    };
     for id in f.insts_reversed(block).filter(|&id| !f[id].has(InstFlags::BUNDLED)) {
-        let last = regions.len() - 1;
-        if is_boundary(&f[id]) || regions[last].insts.len() == LONGEST_REGION {
-            regions.push(Region { block, insts: Vec::new(), end: Some(id) });
+        if is_boundary(&f[id]) || insts.len() == LONGEST_REGION {
+            close(&insts, end.replace(id));
+            insts.clear();
         } else {
-            regions[last].insts.push(id);
+            insts.push(id);
         }
     }
-    regions.retain(|region| region.insts.len() > 1);
-    regions.iter_mut().for_each(|region| region.insts.reverse());
+    close(&insts, end);
     regions
 }

@@ -1,12 +1,12 @@
 //! Scheduling before allocation. Each region is ordered for latency; where that costs occupancy it is tried again
 //! without clusters, and at last with the registers that the lower occupancy leaves.
 
-use wavelens_mir::{Function, InstId, Lanes, OperandFlags, RegSet, VReg};
+use wavelens_mir::{Function, InstId, OperandFlags, RegSet};
 
 use super::dependences::Builder;
 use super::graph::Graph;
 use super::picker::{Picker, Thresholds};
-use super::pressure::{Pressure, Profile, peak, virtual_defs};
+use super::pressure::{LanesByReg, Pressure, Profile, peak, virtual_defs};
 use super::{Region, clusters, regions};
 use crate::live::{Liveness, Slot, mark_dead_results};
 use crate::{limits, registers};
@@ -36,6 +36,7 @@ struct Scheduler<'a> {
     builder: Builder,
     graph: Graph,
     allocatable: Pressure,
+    indices: Vec<u32>,
 }
 
 pub fn run(f: &mut Function) {
@@ -50,7 +51,15 @@ pub fn run(f: &mut Function) {
     }
     let sgprs = registers::allocatable(f).dwords().filter(|reg| reg.is_plain_sgpr()).count() as i32;
     let allocatable = Pressure { sgprs, vgprs: f.info.limits.max_vgprs as i32, agprs: f.info.limits.max_agprs as i32 };
-    let mut scheduler = Scheduler { builder: Builder::new(f), graph: Graph::default(), f, live, profile, allocatable };
+    let mut scheduler = Scheduler {
+        builder: Builder::new(f),
+        graph: Graph::default(),
+        f,
+        live,
+        profile,
+        allocatable,
+        indices: Vec::new(),
+    };
 
     let starting = scheduler.f.info.limits.occupancy;
     jobs.iter_mut().for_each(|job| scheduler.schedule(job, Stage::Initial));
@@ -105,7 +114,7 @@ impl Scheduler<'_> {
             clusters::barrier_latencies(f, graph);
         }
         let (original, thresholds) = (job.region.insts.clone(), self.thresholds(job, stage));
-        let mut picker = Picker::new(self.f, &self.live, &self.graph, job.bounds, thresholds);
+        let mut picker = Picker::new(self.f, &self.live, &self.graph, job.bounds, thresholds, &mut self.indices);
         picker.run(&mut job.region);
         job.is_high |= picker.met_high_pressure;
 
@@ -168,10 +177,10 @@ impl Scheduler<'_> {
 
     /// After reordering, another partial def may be the one that starts its register's life.
     fn mark_first_defs(&mut self, job: &Job) {
-        let mut live: rustc_hash::FxHashMap<VReg, Lanes> = Default::default();
         if job.region.insts.iter().all(|&id| self.f[id].defs.iter().all(|def| def.sub().is_whole())) {
             return;
         }
+        let mut live = LanesByReg::with_capacity_and_hasher(job.region.insts.len(), Default::default());
         for &id in job.region.insts.iter() {
             for index in 0..self.f[id].defs.len() {
                 let Some((reg, lanes)) = virtual_defs(self.f, &self.f[id]).nth(index) else { break };

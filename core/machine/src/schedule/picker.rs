@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavelens_mir::{Function, InstId, Lanes, Place, VReg};
 
@@ -29,8 +28,8 @@ struct Tracked {
     weight: Pressure,
     live: [Lanes; 2],
     /// The lanes read by each node, and those that the region leaves alive.
-    readers: SmallVec<[(NodeId, Lanes); 2]>,
-    writers: SmallVec<[(NodeId, Lanes); 1]>,
+    readers: SmallVec<[(NodeId, Lanes); 4]>,
+    writers: SmallVec<[(NodeId, Lanes); 2]>,
     live_out: Lanes,
 }
 
@@ -60,6 +59,8 @@ pub struct Picker<'a> {
     /// For each node, its registers with the lanes that it writes and reads.
     touches: Vec<SmallVec<[(u32, Lanes, Lanes); 4]>>,
     pressure: [Pressure; 2],
+    /// For each node and side, how placing it there changes the pressure, once that has been asked.
+    changes: Vec<[Option<Pressure>; 2]>,
     /// Whether any order could come near a threshold.
     tracks_pressure: bool,
     /// The most that one node can add to the pressure.
@@ -72,13 +73,14 @@ pub struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
-    /// `bounds` are the slots of the points before and after the region.
+    /// `bounds` are the slots of the points before and after the region. `indices` is room to work in.
     pub fn new(
         f: &'a mut Function,
         live: &Liveness,
         graph: &'a Graph,
         bounds: [Slot; 2],
         thresholds: Thresholds,
+        indices: &mut Vec<u32>,
     ) -> Self {
         let lengths = graph.path_lengths();
         let transfer = |inst: &wavelens_mir::Inst| match inst.is_copy() || inst.is_move() {
@@ -93,7 +95,8 @@ impl<'a> Picker<'a> {
             issue_total: graph.nodes.iter().map(|node| node.cost.issue).sum(),
             is_latency_bound: false,
             tracked: Vec::new(),
-            touches: vec![SmallVec::new(); graph.exit()],
+            touches: Vec::new(),
+            changes: Vec::new(),
             pressure: Default::default(),
             tracks_pressure: true,
             greatest_step: Pressure::default(),
@@ -104,7 +107,7 @@ impl<'a> Picker<'a> {
             graph,
             thresholds,
         };
-        let regs = picker.track_registers(live, bounds);
+        let regs = picker.track_registers(live, bounds, indices);
         let cyclic = picker.cyclic_path(live, &regs, bounds);
         if cyclic > 0 && cyclic < picker.critical_path {
             picker.is_latency_bound =
@@ -113,46 +116,57 @@ impl<'a> Picker<'a> {
         picker
     }
 
-    fn track_registers(&mut self, live: &Liveness, bounds: [Slot; 2]) -> Vec<VReg> {
-        let (f, mut regs, mut indices) = (&*self.f, Vec::new(), FxHashMap::default());
-        let mut most = Pressure::default();
-        for node in 0..self.graph.exit() {
-            let inst = &f[self.graph.nodes[node].inst];
-            let written = virtual_defs(f, inst).map(|(reg, lanes)| (reg, lanes, 0));
-            for (reg, writes, reads) in written.chain(virtual_reads(f, inst).map(|(reg, lanes)| (reg, 0, lanes))) {
-                let index = *indices.entry(reg).or_insert_with(|| {
-                    let (class, live) = (f[reg].class, bounds.map(|slot| live[reg].lanes_at(slot)));
-                    let weight = Pressure::of(class, class.lanes());
-                    most = most + weight;
-                    for side in [TOP, BOTTOM].into_iter().filter(|&side| live[side] != 0) {
-                        self.pressure[side] = self.pressure[side] + weight;
-                    }
-                    let (readers, writers) = Default::default();
-                    self.tracked.push(Tracked { weight, live, readers, writers, live_out: live[BOTTOM] });
+    fn track_registers(&mut self, live: &Liveness, bounds: [Slot; 2], indices: &mut Vec<u32>) -> Vec<VReg> {
+        let (f, nodes) = (&*self.f, &self.graph.nodes[..self.graph.exit()]);
+        let weight_of = |reg: VReg| Pressure::of(f[reg].class, f[reg].class.lanes());
+        let mut regs = Vec::with_capacity(2 * nodes.len());
+        indices.resize(f.vreg_count(), 0);
+        for node in nodes {
+            virtual_defs(f, &f[node.inst]).chain(virtual_reads(f, &f[node.inst])).for_each(|(reg, _)| {
+                if regs.get(indices[reg.index()] as usize) != Some(&reg) {
+                    indices[reg.index()] = regs.len() as u32;
                     regs.push(reg);
-                    regs.len() as u32 - 1
-                });
-                let tracked = &mut self.tracked[index as usize];
-                if reads != 0 {
-                    tracked.readers.push((node, reads))
-                } else {
-                    tracked.writers.push((node, writes))
                 }
-                match self.touches[node].iter_mut().find(|touch| touch.0 == index) {
-                    Some(touch) => *touch = (index, touch.1 | writes, touch.2 | reads),
-                    None => self.touches[node].push((index, writes, reads)),
-                }
-            }
+            });
         }
-        let weight = |&(index, ..): &(u32, Lanes, Lanes)| self.tracked[index as usize].weight;
-        let steps = self
-            .touches
-            .iter()
-            .map(|touches| touches.iter().map(weight).fold(Pressure::default(), |sum, weight| sum + weight));
-        self.greatest_step = steps.fold(Pressure::default(), Pressure::max);
-        self.all_named = most;
-        let least = self.thresholds.critical;
+        self.all_named = regs.iter().fold(Pressure::default(), |sum, &reg| sum + weight_of(reg));
+        let (most, least, block) = (self.all_named, self.thresholds.critical, f.block_of(nodes[0].inst));
         self.tracks_pressure = most.sgprs >= least.sgprs || most.vgprs >= least.vgprs;
+        if !self.tracks_pressure && !f.has_edge(block, block) {
+            return regs;
+        }
+        self.tracked.extend(regs.iter().map(|&reg| {
+            let (weight, live) = (weight_of(reg), bounds.map(|slot| live[reg].lanes_at(slot)));
+            for side in [TOP, BOTTOM].into_iter().filter(|&side| live[side] != 0) {
+                self.pressure[side] = self.pressure[side] + weight;
+            }
+            Tracked { weight, live, readers: SmallVec::new(), writers: SmallVec::new(), live_out: live[BOTTOM] }
+        }));
+        self.changes = vec![[None; 2]; nodes.len()];
+        self.touches.resize_with(nodes.len(), SmallVec::new);
+        for (node, touches) in self.touches.iter_mut().enumerate() {
+            let (inst, mut step) = (&f[nodes[node].inst], Pressure::default());
+            let written = virtual_defs(f, inst).map(|(reg, lanes)| (reg, lanes, 0));
+            written.chain(virtual_reads(f, inst).map(|(reg, lanes)| (reg, 0, lanes))).for_each(
+                |(reg, writes, reads)| {
+                    let index = indices[reg.index()];
+                    let tracked = &mut self.tracked[index as usize];
+                    if reads != 0 {
+                        tracked.readers.push((node, reads))
+                    } else {
+                        tracked.writers.push((node, writes))
+                    }
+                    match touches.iter_mut().find(|touch| touch.0 == index) {
+                        Some(touch) => *touch = (index, touch.1 | writes, touch.2 | reads),
+                        None => {
+                            touches.push((index, writes, reads));
+                            step = step + tracked.weight;
+                        }
+                    }
+                },
+            );
+            self.greatest_step = self.greatest_step.max(step);
+        }
         regs
     }
 
@@ -206,15 +220,34 @@ impl<'a> Picker<'a> {
         (tracked.live[TOP] | writes) & needed
     }
 
-    fn pressure_beyond(&self, node: NodeId, side: usize) -> Pressure {
-        self.touches[node].iter().fold(self.pressure[side], |pressure, &touch| {
+    #[inline]
+    fn pressure_beyond(&mut self, node: NodeId, side: usize) -> Pressure {
+        let change = self.changes[node][side].unwrap_or_else(|| self.pressure_change(node, side));
+        self.changes[node][side] = Some(change);
+        self.pressure[side] + change
+    }
+
+    fn pressure_change(&self, node: NodeId, side: usize) -> Pressure {
+        self.touches[node].iter().fold(Pressure::default(), |change, &touch| {
             let Tracked { weight, live, .. } = self.tracked[touch.0 as usize];
             match (live[side] != 0, self.lanes_beyond(node, side, touch) != 0) {
-                (false, true) => pressure + weight,
-                (true, false) => pressure - weight,
-                _ => pressure,
+                (false, true) => change + weight,
+                (true, false) => change - weight,
+                _ => change,
             }
         })
+    }
+
+    fn update_pressure(&mut self, node: NodeId, side: usize) {
+        self.pressure[side] = self.pressure_beyond(node, side);
+        for &touch in &self.touches[node] {
+            let lanes = self.lanes_beyond(node, side, touch);
+            let tracked = &mut self.tracked[touch.0 as usize];
+            // From the top it also matters which readers are left.
+            if std::mem::replace(&mut tracked.live[side], lanes) != lanes || side == TOP {
+                tracked.readers.iter().chain(&tracked.writers).for_each(|&(other, _)| self.changes[other][side] = None);
+            }
+        }
     }
 
     /// Copies and moves stay near the physical registers that they read or write.
@@ -233,10 +266,16 @@ impl<'a> Picker<'a> {
         }
     }
 
-    fn candidate(&mut self, node: NodeId, side: usize) -> Candidate {
-        let mut candidate = Candidate { node, side, bias: self.bias(node, side), excess: (2, 0), critical: (2, 0) };
+    /// Whether one node could take this side to a threshold.
+    fn is_tight(&self, side: usize) -> bool {
         let room = self.thresholds.critical - self.pressure[side] - self.greatest_step;
-        if !self.tracks_pressure || room.sgprs.min(room.vgprs) > 0 {
+        self.tracks_pressure && room.sgprs.min(room.vgprs) <= 0
+    }
+
+    #[inline(always)]
+    fn candidate(&mut self, node: NodeId, side: usize, is_tight: bool) -> Candidate {
+        let mut candidate = Candidate { node, side, bias: self.bias(node, side), excess: (2, 0), critical: (2, 0) };
+        if !is_tight {
             return candidate;
         }
         let (now, then, Thresholds { excess, critical }) =
@@ -257,7 +296,12 @@ impl<'a> Picker<'a> {
     }
 
     fn cares_about_latency(&self, side: usize) -> bool {
-        let (zone, latency) = (&self.zones[side], self.zones[side].remaining_latency());
+        let zone = &self.zones[side];
+        // No path is longer than the critical one, which spares most of a long region the look at each ready node.
+        if self.issue_total - zone.issued > self.critical_path + 1 {
+            return false;
+        }
+        let latency = zone.remaining_latency();
         let is_issue_bound = self.issue_total - zone.issued > latency + 1;
         !is_issue_bound && zone.cycle != 0 && latency + zone.cycle > self.critical_path
     }
@@ -269,9 +313,10 @@ impl<'a> Picker<'a> {
         {
             return best;
         }
-        let mut best = self.candidate(self.zones[side].ready[0], side);
+        let is_tight = self.is_tight(side);
+        let mut best = self.candidate(self.zones[side].ready[0], side, is_tight);
         for index in 1..self.zones[side].ready.len() {
-            let other = self.candidate(self.zones[side].ready[index], side);
+            let other = self.candidate(self.zones[side].ready[index], side, is_tight);
             let (zone, a, b) = (&self.zones[side], other.node, best.node);
             let latency = |applies| if applies { zone.by_latency(a, b) } else { Ordering::Equal };
             let ranking = ((best.bias, best.excess, best.critical).cmp(&(other.bias, other.excess, other.critical)))
@@ -330,18 +375,15 @@ impl<'a> Picker<'a> {
             edges[side] = Some(id);
             self.pull_copies(node, side);
             if self.tracks_pressure {
-                self.pressure[side] = self.pressure_beyond(node, side);
-                for index in 0..self.touches[node].len() {
-                    let touch = self.touches[node][index];
-                    self.tracked[touch.0 as usize].live[side] = self.lanes_beyond(node, side, touch);
-                }
+                self.update_pressure(node, side);
             }
             (self.placed[node], self.best[side]) = (Some(side), None);
             self.zones[side].issue(graph, node);
             self.release(node, side);
         }
         let first = before.map_or(self.f.first(region.block), |before| self.f.next(before));
-        region.insts = std::iter::successors(first, |&id| self.f.next(id)).take(count).collect();
+        region.insts.clear();
+        region.insts.extend(std::iter::successors(first, |&id| self.f.next(id)).take(count));
     }
 
     fn put(&mut self, id: InstId, side: usize, edge: Option<InstId>, region: &Region) {

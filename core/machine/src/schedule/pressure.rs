@@ -64,6 +64,8 @@ impl Pressure {
     }
 }
 
+pub type LanesByReg = FxHashMap<VReg, Lanes>;
+
 /// The pressure at each point, as the function stood when this was made.
 pub struct Profile(Vec<Pressure>);
 
@@ -101,13 +103,15 @@ pub fn virtual_reads<'a>(f: &'a Function, inst: &'a Inst) -> impl Iterator<Item 
 
 /// The greatest pressure within a run of instructions. `end` is the slot of the point after it.
 pub fn peak(f: &Function, live: &Liveness, profile: &Profile, insts: &[InstId], end: Slot) -> Pressure {
-    let mut lanes: FxHashMap<VReg, Lanes> = FxHashMap::default();
+    let mut lanes = LanesByReg::with_capacity_and_hasher(insts.len(), Default::default());
     let mut now = profile.at(end);
     let mut peak = now;
     let mut change = |now: &mut Pressure, reg: VReg, added: Lanes, removed: Lanes| {
         let held = lanes.entry(reg).or_insert_with(|| live[reg].lanes_at(end));
         let before = std::mem::replace(held, *held & !removed | added);
-        *now = *now + Pressure::of(f[reg].class, *held) - Pressure::of(f[reg].class, before);
+        if before != *held {
+            *now = *now + Pressure::of(f[reg].class, *held) - Pressure::of(f[reg].class, before);
+        }
     };
     for &id in insts.iter().rev() {
         virtual_defs(f, &f[id]).for_each(|(reg, lanes)| change(&mut now, reg, lanes, 0));

@@ -55,7 +55,7 @@ impl Dominators {
         predecessor: &dyn Fn(usize, usize) -> Option<usize>,
     ) -> Dominators {
         let order = post_order_of(count, root, successor);
-        let mut rank = vec![NONE; count];
+        let mut rank: SmallVec<[u32; 32]> = smallvec::smallvec![NONE; count];
         order.iter().enumerate().for_each(|(index, &node)| rank[node] = index as u32);
         let mut parent = vec![NONE; count];
         parent[root] = root as u32;

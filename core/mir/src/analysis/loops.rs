@@ -1,5 +1,7 @@
 //! Natural loops.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Dominators, post_order};
 use crate::{BlockId, Function};
 
@@ -31,7 +33,13 @@ impl std::ops::Index<LoopId> for Loops {
 
 impl Loops {
     pub fn of(f: &Function) -> Loops {
-        Loops::new(f, &Dominators::new(f))
+        // Layout order is enough to see that most functions have no cycle.
+        let mut is_passed: SmallVec<[bool; 64]> = smallvec![false; f.block_capacity()];
+        let goes_back = f.blocks().any(|block| {
+            is_passed[block.index()] = true;
+            f.successors(block).any(|to| is_passed[to.index()])
+        });
+        if goes_back { Loops::new(f, &Dominators::new(f)) } else { Loops { loops: Vec::new(), innermost: Vec::new() } }
     }
 
     pub fn new(f: &Function, dominators: &Dominators) -> Loops {

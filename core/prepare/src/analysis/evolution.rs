@@ -15,7 +15,7 @@ use std::cmp::Ordering as Order;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Expr(u32);
 
-pub type Exprs = SmallVec<[Expr; 4]>;
+pub type Exprs = SmallVec<[Expr; 6]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -53,8 +53,8 @@ pub struct Node {
     /// relations between formulas without building any.
     pub sample: u64,
     pub origin: u64,
-    /// Orders opaque values.
-    rank: [u32; 4],
+    /// Orders formulas: the kind in the top byte, and below it what tells those of one kind apart.
+    rank: u128,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,9 @@ pub struct Evolution<'a> {
     nodes: Vec<Node>,
     /// By a hash, or by the next free number after it.
     interned: FxHashMap<u64, Expr>,
-    of_value: FxHashMap<Value, Expr>,
+    /// By instruction, and for the other values.
+    of_inst: Vec<Option<Expr>>,
+    of_other: FxHashMap<Value, Expr>,
     /// The samples of the opaque formulas.
     pub leaves: FxHashSet<u64>,
     /// The instructions that are known to compute a formula, oldest first.
@@ -97,8 +99,21 @@ pub fn is_tracked(ty: Type) -> bool {
 
 impl<'a> Evolution<'a> {
     pub fn new(env: Env<'a>, tree: &'a Dominators, loops: &'a Loops) -> Evolution<'a> {
-        let (nodes, interned, of_value, leaves, values, repeats) = Default::default();
-        Evolution { env, tree, loops, nodes, interned, of_value, leaves, values, repeats }
+        /// Enough for most kernels.
+        const ROOM: usize = 112;
+        let (nodes, interned) =
+            (Vec::with_capacity(ROOM), FxHashMap::with_capacity_and_hasher(ROOM, Default::default()));
+        let (of_inst, of_other, leaves, values, repeats) = Default::default();
+        Evolution { env, tree, loops, nodes, interned, of_inst, of_other, leaves, values, repeats }
+    }
+
+    /// The formula of a value, if it has been read.
+    #[inline]
+    fn known(&self, value: Value) -> Option<Expr> {
+        match value {
+            Value::Inst(id) => *self.of_inst.get(id.index())?,
+            _ => self.of_other.get(&value).copied(),
+        }
     }
 
     fn intern(&mut self, kind: Kind, ty: Type, operands: Exprs, flags: Flags) -> Expr {
@@ -157,7 +172,7 @@ impl<'a> Evolution<'a> {
                 size,
                 sample,
                 origin,
-                rank: [0; 4],
+                rank: self.rank_of(kind),
             });
             self.bound(expr);
         } else {
@@ -202,7 +217,7 @@ impl<'a> Evolution<'a> {
 
     /// Whether a value has no formula but itself.
     pub fn is_leaf(&self, value: Value) -> bool {
-        self.of_value.get(&value).is_none_or(|&expr| self[expr].operands.is_empty())
+        self.known(value).is_none_or(|expr| self[expr].operands.is_empty())
     }
 
     pub fn is_pointer(&self, expr: Expr) -> bool {
@@ -231,9 +246,8 @@ impl<'a> Evolution<'a> {
         pointer.filter(|_| self.is_pointer(expr)).map_or(expr, |&pointer| self.pointer_base(pointer))
     }
 
-    /// Simple formulas come first. Code is emitted in this order.
-    fn compare(&self, a: Expr, b: Expr) -> Order {
-        let class = |expr: Expr| match self[expr].kind {
+    fn rank_of(&self, kind: Kind) -> u128 {
+        let (class, within): (u8, u64) = match kind {
             Kind::Constant(value) => (0, value as u64),
             Kind::Trunc => (1, 0),
             Kind::ZExt => (2, 0),
@@ -246,17 +260,26 @@ impl<'a> Evolution<'a> {
             Kind::PtrToInt => (9, 0),
             Kind::Opaque(_) => (10, 0),
         };
-        let key = |expr: Expr| (class(expr), self[expr].rank, self[expr].operands.len());
-        let mut pairs = self[a].operands.iter().zip(&self[b].operands).filter(|(a, b)| a != b);
-        key(a).cmp(&key(b)).then_with(|| {
+        u128::from(class) << 120 | u128::from(within)
+    }
+
+    /// Simple formulas come first. Code is emitted in this order.
+    fn compare(&self, a: Expr, b: Expr) -> Order {
+        let (a, b) = (&self[a], &self[b]);
+        a.rank.cmp(&b.rank).then_with(|| a.operands.len().cmp(&b.operands.len())).then_with(|| {
+            let mut pairs = a.operands.iter().zip(&b.operands).filter(|(a, b)| a != b);
             pairs.find_map(|(&a, &b)| Some(self.compare(a, b)).filter(|order| order.is_ne())).unwrap_or(Order::Equal)
         })
     }
 
     fn sort(&self, operands: &mut Exprs) {
+        let operands = &mut operands[..];
         for end in 1..operands.len() {
-            let place = operands[..end].iter().rposition(|&other| self.compare(other, operands[end]).is_le());
-            operands[place.map_or(0, |place| place + 1)..=end].rotate_right(1);
+            let mut place = end;
+            while place > 0 && self.compare(operands[place - 1], operands[place]).is_gt() {
+                operands.swap(place - 1, place);
+                place -= 1;
+            }
         }
     }
 }

@@ -4,9 +4,10 @@ use crate::prelude::*;
 
 /// The reachable blocks in the order in which a depth-first walk enters them, and in which it leaves them.
 pub fn depth_first(f: &Function) -> (Vec<BlockId>, Vec<BlockId>) {
-    let (mut entered, mut left) = (vec![f.entry()], Vec::new());
-    let mut seen = vec![false; f.block_capacity()];
-    let mut stack = vec![(f.entry(), 0)];
+    let [mut entered, mut left] = [(); 2].map(|()| Vec::with_capacity(f.block_capacity()));
+    entered.push(f.entry());
+    let mut seen: SmallVec<[bool; 64]> = smallvec::smallvec![false; f.block_capacity()];
+    let mut stack: SmallVec<[(BlockId, usize); 32]> = smallvec::smallvec![(f.entry(), 0)];
     while let Some((block, next)) = stack.last_mut() {
         let Some(&successor) = f.successors(*block).get(*next) else {
             left.push(*block);

@@ -63,7 +63,8 @@ fn gains_by_narrowing(v: V, to: Ty) -> bool {
 }
 
 pub fn run<'d>(dag: &'d Dag<'d>) {
-    let mut pending: Vec<Id> = dag.live().map(|v| v.id).collect();
+    let mut pending: Vec<Id> = Vec::with_capacity(dag.len() as usize + 16);
+    pending.extend(dag.live().map(|v| v.id));
     let mut is_pending = vec![true; dag.len() as usize];
     let mut steps = if dag.env.options.opt_level == 0 { 0 } else { PATIENCE * pending.len() };
     dag.touched.borrow_mut().clear();
@@ -79,6 +80,8 @@ pub fn run<'d>(dag: &'d Dag<'d>) {
         steps = steps.saturating_sub(1);
         if let Some(new) = new.filter(|&new| new != v) {
             dag.replace(v, new);
+        } else if first_new == dag.len() && dag.touched.borrow().is_empty() {
+            continue;
         }
         dag.prune(first_new);
         is_pending.resize(dag.len() as usize, false);

@@ -87,6 +87,14 @@ impl PartialEq for V<'_> {
     }
 }
 
+#[inline]
+fn ids_of(args: &[V]) -> SmallVec<[Id; 4]> {
+    match args.len() {
+        count @ ..=4 => SmallVec::from_buf_and_len(std::array::from_fn(|at| args.get(at).map_or(0, |v| v.id)), count),
+        _ => args.iter().map(|v| v.id).collect(),
+    }
+}
+
 fn structural_hash(op: N, ty: Ty, args: &[Id]) -> u64 {
     let mut hasher = FxHasher::default();
     (op, ty).hash(&mut hasher);
@@ -131,7 +139,7 @@ impl<'d> Dag<'d> {
     }
 
     fn intern(&'d self, op: N, ty: Ty, args: &[V<'d>], flags: Flags) -> V<'d> {
-        let ids: SmallVec<[Id; 4]> = args.iter().map(|v| v.id).collect();
+        let ids = ids_of(args);
         let hash = structural_hash(op, ty, &ids);
         let order = if matches!(op, N::Const(_) | N::Undef | N::Frame(_)) { 0 } else { self.place.get().order };
         if let Some(id) = self.find(hash, op, ty, &ids) {
@@ -150,7 +158,7 @@ impl<'d> Dag<'d> {
 
     /// The node for `op` on `args`, if the graph has one already.
     pub fn existing(&'d self, op: N, ty: Ty, args: &[V<'d>]) -> Option<V<'d>> {
-        let ids: SmallVec<[Id; 4]> = args.iter().map(|v| v.id).collect();
+        let ids = ids_of(args);
         self.find(structural_hash(op, ty, &ids), op, ty, &ids).map(|id| self.at(id))
     }
 
@@ -182,7 +190,7 @@ impl<'d> Dag<'d> {
             dead: false,
             place: self.place.get(),
             uses: 0,
-            args: args.iter().map(|v| v.id).collect(),
+            args: ids_of(args),
             users: SmallVec::new(),
         });
         self.at(id)
@@ -294,6 +302,9 @@ impl<'d> Dag<'d> {
 
     /// Deletes the nodes from `first` on that nothing came to use.
     pub fn prune(&'d self, first: Id) {
+        if first == self.len() {
+            return;
+        }
         let touched = self.touched.borrow().len();
         for v in (first..self.len()).rev().map(|id| self.at(id)) {
             if v.uses() == 0 && !v.is_root() {
@@ -306,10 +317,14 @@ impl<'d> Dag<'d> {
     /// The live nodes, arguments before users.
     pub fn sorted(&'d self) -> Vec<V<'d>> {
         let nodes = self.nodes.borrow();
-        let mut seen = vec![false; nodes.len()];
-        let (mut sorted, mut stack) = (Vec::with_capacity(nodes.len()), Vec::new());
+        let mut seen: SmallVec<[bool; 128]> = SmallVec::from_elem(false, nodes.len());
+        let (mut sorted, mut stack) = (Vec::with_capacity(nodes.len()), SmallVec::<[(usize, usize); 16]>::new());
         for start in 0..nodes.len() {
             if nodes[start].dead || std::mem::replace(&mut seen[start], true) {
+                continue;
+            }
+            if nodes[start].args.iter().all(|&arg| seen[arg as usize]) {
+                sorted.push(self.at(start as Id));
                 continue;
             }
             stack.push((start, 0));
@@ -384,9 +399,13 @@ impl<'d> V<'d> {
     }
 
     pub fn args(self) -> Values<'d> {
-        let mut args = Values::new();
-        self.read(|node| node.args.iter().for_each(|&id| args.push(self.dag.at(id))));
-        args
+        self.read(|node| match &node.args[..] {
+            ids @ ([] | [_] | [_, _] | [_, _, _] | [_, _, _, _]) => Values::from_buf_and_len(
+                std::array::from_fn(|at| self.dag.at(ids.get(at).map_or(0, |&id| id))),
+                ids.len(),
+            ),
+            ids => ids.iter().map(|&id| self.dag.at(id)).collect(),
+        })
     }
 
     pub fn users(self) -> Values<'d> {

@@ -225,16 +225,23 @@ impl N {
     /// The minimum for a maximum, and the other way round.
     pub fn opposite(self) -> Option<N> {
         use N::*;
-        let pairs = [
-            (SMin, SMax),
-            (UMin, UMax),
-            (MinNum, MaxNum),
-            (MinIeee, MaxIeee),
-            (MinimumNum, MaximumNum),
-            (Minimum, Maximum),
-            (MinLegacy, MaxLegacy),
-        ];
-        pairs.iter().find_map(|&(min, max)| (self == min).then_some(max).or((self == max).then_some(min)))
+        Some(match self {
+            SMin => SMax,
+            SMax => SMin,
+            UMin => UMax,
+            UMax => UMin,
+            MinNum => MaxNum,
+            MaxNum => MinNum,
+            MinIeee => MaxIeee,
+            MaxIeee => MinIeee,
+            MinimumNum => MaximumNum,
+            MaximumNum => MinimumNum,
+            Minimum => Maximum,
+            Maximum => Minimum,
+            MinLegacy => MaxLegacy,
+            MaxLegacy => MinLegacy,
+            _ => return None,
+        })
     }
 }
 

@@ -61,7 +61,7 @@ impl<'d> Selector<'d> {
     pub(super) fn set_scc(&self, mut compare: Inst) -> Operand {
         let result = self.temp(self.env.mask_class());
         compare.defs.push(result);
-        self.push(Unit { role: Role::SetsScc, ..Unit::of([compare]) });
+        self.push_one(Role::SetsScc, compare);
         result
     }
 
@@ -99,7 +99,7 @@ impl<'d> Selector<'d> {
             let op = if ty.size() == 64 { op::S_CSELECT_B64 } else { op::S_CSELECT_B32 };
             let inst = self.with_defs(inst!(op, [], then, otherwise));
             let result = inst.defs[0];
-            self.push(Unit { condition: Some(condition.into()), ..Unit::of([inst]) });
+            self.push(Unit { condition: Some(condition.into()), ..Unit::default() }, Some(inst));
             return result;
         }
         match ty.size() {

@@ -128,7 +128,7 @@ impl<'d> Selector<'d> {
                 let op = by_width(ty, [NONE, op::V_DIV_FMAS_F32, op::V_DIV_FMAS_F64]);
                 let inst = self.with_defs(self.absorbing(op, &v.args()[..3]));
                 let result = inst.defs[0];
-                self.push(Unit::of([Inst::copy(self.env.vcc(), v.arg(3)), inst]));
+                self.push(Unit::default(), [Inst::copy(self.env.vcc(), v.arg(3)), inst]);
                 Some(result)
             }
             N::FMul

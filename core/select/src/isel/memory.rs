@@ -128,18 +128,14 @@ impl<'d> Selector<'d> {
             inst.defs[0].flags |= OperandFlags::EARLY_CLOBBER;
         }
         let is_global_share = inst.memory.first().is_some_and(|memory| memory.space == space::REGION);
-        let mut unit = Unit::default();
+        let mut limit = None;
         if inst.format() == Format::Ds && (self.env.generation < 9 || is_global_share) {
             inst.modifiers.gds = is_global_share;
             inst.flags |= InstFlags::READS_M0;
-            unit.insts.push(inst!(
-                op::S_MOV_B32,
-                [Phys::M0],
-                if is_global_share { i64::from(self.env.gds_size) } else { -1 }
-            ));
+            limit =
+                Some(inst!(op::S_MOV_B32, [Phys::M0], if is_global_share { i64::from(self.env.gds_size) } else { -1 }));
         }
-        unit.insts.push(inst);
-        self.push_effect(unit);
+        self.push_effect(Unit::default(), limit.into_iter().chain([inst]));
         result.unwrap_or(Operand::ABSENT)
     }
 

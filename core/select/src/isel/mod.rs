@@ -148,25 +148,36 @@ impl<'d> Selector<'d> {
     }
 
     /// Adds instructions that stay together, at the place of the node being covered.
-    fn push(&self, unit: Unit) {
-        let v = self.current.get();
-        self.units.borrow_mut().push(Unit { order: v.place().order, made: v.id, ..unit }, &self.env.target);
+    #[inline]
+    fn push(&self, unit: Unit, insts: impl IntoIterator<Item = Inst>) {
+        let (v, units) = (self.current.get(), &mut *self.units.borrow_mut());
+        units.insts.extend(insts);
+        units.close(Unit { order: v.place().order, made: v.id, ..unit }, &self.env.target);
+    }
+
+    fn push_one(&self, role: Role, inst: Inst) {
+        self.push(Unit::with_role(role), Some(inst));
     }
 
     /// Adds instructions that carry the effect of the node being covered.
-    fn push_effect(&self, unit: Unit) {
+    fn push_effect(&self, unit: Unit, insts: impl IntoIterator<Item = Inst>) {
         let v = self.current.get();
         let phase = match v.effect() {
             Effect::Reads => Some(2 * v.place().epoch),
             Effect::Writes => Some(2 * v.place().epoch + 1),
             _ => None,
         };
-        self.push(Unit { phase, is_kept: v.is_root(), ..unit });
+        self.push(Unit { phase, is_kept: v.is_root(), ..unit }, insts);
     }
 
     /// Gives an instruction the defs that its opcode has.
     fn with_defs(&self, mut inst: Inst) -> Inst {
-        let Some(op) = inst.op() else { return inst };
+        self.add_defs(&mut inst);
+        inst
+    }
+
+    fn add_defs(&self, inst: &mut Inst) {
+        let Some(op) = inst.op() else { return };
         if inst.encoding == Encoding::Vop3 && !op.has_encoding(Encoding::Vop3, &self.env.target) {
             inst.encoding = Encoding::Native;
         }
@@ -186,7 +197,7 @@ impl<'d> Selector<'d> {
         if overlaps_badly {
             inst.defs[0].flags |= OperandFlags::EARLY_CLOBBER;
         }
-        inst.flagged(machine_flags(self.current.get().flags()))
+        inst.flags |= machine_flags(self.current.get().flags());
     }
 
     fn put(&self, inst: Inst) -> Operand {
@@ -194,17 +205,17 @@ impl<'d> Selector<'d> {
     }
 
     /// The first two results.
-    fn put_all(&self, inst: Inst) -> [Operand; 2] {
-        let inst = self.with_defs(inst);
+    fn put_all(&self, mut inst: Inst) -> [Operand; 2] {
+        self.add_defs(&mut inst);
         let results = [0, 1].map(|index| inst.defs.get(index).map_or(Operand::ABSENT, |def| def.plain()));
-        self.push(Unit::of([inst]));
+        self.push_one(Role::Plain, inst);
         results
     }
 
     fn pseudo(&self, mut inst: Inst, class: Class) -> Operand {
         let result = self.temp(class);
         inst.defs.insert(0, result);
-        self.push(Unit::of([inst]));
+        self.push_one(Role::Plain, inst);
         result
     }
 
@@ -231,7 +242,7 @@ impl<'d> Selector<'d> {
 
     fn part(&self, whole: impl Into<Operand>, sub: Sub, class: Class) -> Operand {
         let (result, whole) = (self.temp(class), whole.into());
-        self.push(Unit { role: Role::Part, ..Unit::of([Inst::copy(result, whole.part(sub))]) });
+        self.push_one(Role::Part, Inst::copy(result, whole.part(sub)));
         result
     }
 
@@ -287,7 +298,7 @@ impl<'d> Selector<'d> {
     fn input(&self, index: u32) -> Operand {
         let result = self.temp(Class::S32);
         let reg = self.dag.tables.borrow().inputs[index as usize].reg;
-        self.push(Unit { role: Role::Input, ..Unit::of([Inst::copy(result, reg)]) });
+        self.push_one(Role::Input, Inst::copy(result, reg));
         result
     }
 

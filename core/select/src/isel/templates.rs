@@ -32,7 +32,7 @@ impl<'d> Selector<'d> {
             _ => Role::Plain,
         };
         let exported = template.insts.first().filter(|_| role == Role::Export).map(|copy| copy.uses[0]);
-        self.push_effect(Unit { role, ..Unit::of(template.insts) });
+        self.push_effect(Unit::with_role(role), template.insts);
         if let Some(temp) = exported.as_ref().and_then(temp_index) {
             self.units.borrow_mut().temps[temp].wants_vector = template.outputs[0].is_vector();
         }
@@ -48,15 +48,17 @@ impl<'d> Selector<'d> {
 
     pub(super) fn branch(&self, condition: V<'d>, taken: u32, other: u32) -> Operand {
         let (taken, jump) = (BlockId(taken), inst!(op::S_BRANCH, [], BlockId(other)));
-        let unit = if condition.is_undef() {
-            Unit::of([inst!(Opcode::BranchUndef, [], taken), jump])
+        let mut unit = Unit::with_role(Role::Terminator);
+        let insts = if condition.is_undef() {
+            vec![inst!(Opcode::BranchUndef, [], taken), jump]
         } else if condition.single() && self.is_scalar_comparison(condition) {
-            Unit { condition: Some(condition.into()), ..Unit::of([inst!(op::S_CBRANCH_SCC1, [], taken), jump]) }
+            unit.condition = Some(condition.into());
+            vec![inst!(op::S_CBRANCH_SCC1, [], taken), jump]
         } else {
             let (mask, branch) = self.tested_mask(condition);
-            Unit::of([Inst::copy(self.env.vcc(), mask), inst!(branch, [], taken), jump])
+            vec![Inst::copy(self.env.vcc(), mask), inst!(branch, [], taken), jump]
         };
-        self.push_effect(Unit { role: Role::Terminator, ..unit });
+        self.push_effect(unit, insts);
         Operand::ABSENT
     }
 

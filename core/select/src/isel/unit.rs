@@ -1,8 +1,8 @@
 //! Units: the pieces of machine code that the scheduler orders, joined by temporary registers.
 
-use smallvec::SmallVec;
+use std::ops::Range;
 use wavelens_isa::{Accepts, Target};
-use wavelens_mir::{Class, Inst, OpClass, Opcode, Operand, VReg};
+use wavelens_mir::{Class, Inst, OpClass, Opcode, Operand, OperandFlags, VReg};
 
 use crate::dag::{N, V};
 
@@ -39,7 +39,8 @@ pub enum Role {
 
 #[derive(Clone, Default)]
 pub struct Unit {
-    pub insts: SmallVec<[Inst; 1]>,
+    /// Its place among [`Units::insts`].
+    pub insts: Range<u32>,
     pub role: Role,
     pub order: u32,
     /// The node that it comes from.
@@ -53,19 +54,18 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn of(insts: impl IntoIterator<Item = Inst>) -> Unit {
-        Unit { insts: insts.into_iter().collect(), ..Unit::default() }
+    pub fn with_role(role: Role) -> Unit {
+        Unit { role, ..Unit::default() }
     }
 
-    /// The temporaries that it reads, in order.
-    pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        self.condition.iter().chain(self.insts.iter().rev().flat_map(sources)).filter_map(temp_index)
+    pub fn places(&self) -> Range<usize> {
+        self.insts.start as usize..self.insts.end as usize
     }
 }
 
-/// All uses, with an export's switched-off sources in their places.
-fn sources(inst: &Inst) -> impl Iterator<Item = &Operand> {
-    let is_off = |operand: &Operand| *operand == Operand::OFF && inst.is(OpClass::EXPORT);
+/// All uses of an export, with its switched-off sources in their places.
+fn export_sources(inst: &Inst) -> impl Iterator<Item = &Operand> {
+    let is_off = |operand: &Operand| *operand == Operand::OFF;
     let (mut held, placed) = (inst.implicit.iter(), inst.uses.iter().filter(|operand| is_off(operand)).count());
     let named =
         inst.uses.iter().map(move |operand| if is_off(operand) { held.next().unwrap_or(operand) } else { operand });
@@ -89,14 +89,41 @@ const UNSET: Temp =
 
 pub struct Units {
     pub list: Vec<Unit>,
+    /// Those of all units. They are large, so they are moved as seldom as can be.
+    pub insts: Vec<Inst>,
     pub temps: Vec<Temp>,
+    /// How many of the temporaries are names of nodes.
+    nodes: usize,
 }
 
 impl Units {
     pub fn new(nodes: u32) -> Units {
         let mut temps = Vec::with_capacity(2 * nodes as usize);
         temps.resize(nodes as usize, UNSET);
-        Units { list: Vec::with_capacity(nodes as usize), temps }
+        Units {
+            list: Vec::with_capacity(nodes as usize),
+            insts: Vec::with_capacity(nodes as usize),
+            temps,
+            nodes: nodes as usize,
+        }
+    }
+
+    /// Shows the temporaries that a unit reads, in order.
+    #[inline]
+    pub fn each_input(&self, unit: &Unit, mut visit: impl FnMut(usize)) {
+        unit.condition.iter().filter_map(temp_index).for_each(&mut visit);
+        for inst in self.insts[unit.places()].iter().rev() {
+            match inst.is(OpClass::EXPORT) {
+                true => export_sources(inst).filter_map(temp_index).for_each(&mut visit),
+                false => inst.all_uses().filter_map(temp_index).for_each(&mut visit),
+            }
+        }
+    }
+
+    /// Moves an instruction out, and leaves a blank.
+    #[inline]
+    pub fn take(&mut self, place: usize) -> Inst {
+        std::mem::replace(&mut self.insts[place], Inst::build(Opcode::KeepAlive, &[], &[]))
     }
 
     pub fn new_temp(&mut self, class: Class) -> Operand {
@@ -104,15 +131,23 @@ impl Units {
         VReg(FIRST_TEMP + self.temps.len() as u32 - 1).into()
     }
 
-    pub fn push(&mut self, unit: Unit, target: &Target) {
-        unit.inputs().for_each(|temp| self.temps[temp].is_needed = true);
-        for inst in &unit.insts {
+    /// Makes a unit of the instructions that were added since the last.
+    pub fn close(&mut self, mut unit: Unit, target: &Target) {
+        unit.insts = self.list.last().map_or(0, |last| last.insts.end)..self.insts.len() as u32;
+        unit.condition.iter().filter_map(temp_index).for_each(|temp| self.temps[temp].is_needed = true);
+        for inst in &self.insts[unit.places()] {
             inst.defs.iter().filter_map(temp_index).for_each(|temp| self.temps[temp].unit = self.list.len() as u32);
-            for temp in inst.implicit.iter().filter_map(temp_index) {
+            for (operand, temp) in inst.implicit.iter().filter_map(|operand| Some((operand, temp_index(operand)?))) {
+                self.temps[temp].is_needed |= !operand.has(OperandFlags::DEF);
                 self.temps[temp].wants_vector = inst.is(OpClass::EXPORT);
             }
             for (index, operand) in inst.uses.iter().enumerate() {
-                if let Some((temp, wants_vector)) = temp_index(operand).zip(self.wants_vector(inst, index, target)) {
+                let Some(temp) = temp_index(operand) else { continue };
+                self.temps[temp].is_needed = true;
+                // Only a node that is yet to be covered asks.
+                if temp < self.nodes
+                    && let Some(wants_vector) = self.wants_vector(inst, index, target)
+                {
                     self.temps[temp].wants_vector = wants_vector;
                 }
             }
@@ -150,9 +185,8 @@ impl Units {
                 operand.substitute(alias, wavelens_mir::Sub::WHOLE);
             }
         };
-        for unit in &mut self.list {
-            unit.condition.iter_mut().chain(unit.insts.iter_mut().flat_map(Inst::all_uses_mut)).for_each(resolve);
-        }
+        self.list.iter_mut().filter_map(|unit| unit.condition.as_mut()).for_each(resolve);
+        self.insts.iter_mut().for_each(|inst| inst.all_uses_mut().for_each(resolve));
         self
     }
 }

@@ -39,7 +39,11 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(units: &Units) -> Graph {
-        let mut graph = Graph { nodes: vec![Node::default(); units.list.len()], phases: Vec::new(), roots: Vec::new() };
+        let mut graph = Graph {
+            nodes: std::iter::repeat_with(Node::default).take(units.list.len()).collect(),
+            phases: Vec::new(),
+            roots: Vec::new(),
+        };
         let mut kept: Vec<u32> =
             (0..units.list.len() as u32).rev().filter(|&unit| units.list[unit as usize].is_kept).collect();
         kept.sort_by_key(|&unit| units.list[unit as usize].phase.unwrap_or(u32::MAX));
@@ -63,25 +67,29 @@ impl Graph {
     /// Finds the inputs of all that the kept units need, and returns those units, inputs first.
     fn link(&mut self, units: &Units, kept: &[u32]) -> Vec<u32> {
         let (mut sorted, mut seen) = (Vec::with_capacity(self.nodes.len()), vec![false; self.nodes.len()]);
-        let mut stack: Vec<(u32, bool)> = kept.iter().rev().map(|&unit| (unit, false)).collect();
+        let mut stack: Vec<(u32, bool)> = Vec::with_capacity(kept.len() + 32);
+        stack.extend(kept.iter().rev().map(|&unit| (unit, false)));
         while let Some((id, is_finished)) = stack.pop() {
             if is_finished {
                 sorted.push(id);
             } else if !std::mem::replace(&mut seen[id as usize], true) {
                 let (unit, mut inputs) = (&units.list[id as usize], SmallVec::<[u32; 4]>::new());
-                for input in unit.inputs().map(|temp| units.temps[temp].unit) {
+                units.each_input(unit, |temp| {
+                    let input = units.temps[temp].unit;
                     if input != id && !inputs.contains(&input) {
                         inputs.push(input);
                         self.nodes[input as usize].waiting += 1;
                     }
-                }
+                });
                 stack.push((id, true));
                 stack.extend(inputs.iter().rev().map(|&input| (input, false)));
                 let source = unit.condition.as_ref().and_then(temp_index).map(|temp| units.temps[temp].unit);
                 let node = &mut self.nodes[id as usize];
                 node.compare = source.filter(|&source| units.list[source as usize].role == Role::SetsScc);
                 node.clobbers_scc = source != node.compare
-                    || unit.insts.iter().any(|inst| inst.writes().contains(Special::SCC) || inst.is_call());
+                    || units.insts[unit.places()]
+                        .iter()
+                        .any(|inst| inst.writes().contains(Special::SCC) || inst.is_call());
                 node.inputs = inputs;
             }
         }

@@ -72,7 +72,7 @@ fn part_of(source: Operand, sub: Sub) -> Option<Operand> {
         _ if sub.is_whole() => Some(source),
         Value::Reg(..) => Some(source.part(sub)),
         Value::Imm(bits) if sub.count <= 2 => {
-            Some((bits << (64 - 16 * (sub.first + sub.count)) >> (64 - 16 * sub.count)).into())
+            Some((bits.0 << (64 - 16 * (sub.first + sub.count)) >> (64 - 16 * sub.count)).into())
         }
         _ => None,
     }
@@ -150,7 +150,7 @@ fn offer_splat(g: &mut Graph, sequence: InstId, tuple: VReg) -> Option<()> {
     let through_copy = |part: Operand| {
         g.constant(&part).or_else(|| g.constant(g.source(&part).filter(|def| def.is_copy())?.uses.first()?))
     };
-    let parts: Vec<i64> = g[sequence]
+    let parts: smallvec::SmallVec<[i64; 4]> = g[sequence]
         .sequence_parts()
         .map(|(part, sub)| through_copy(part).filter(|_| sub.count == 2))
         .collect::<Option<_>>()?;

@@ -6,14 +6,15 @@ use super::*;
 #[derive(Default)]
 struct Sum {
     constant: i64,
-    terms: SmallVec<[(Expr, i64); 4]>,
+    terms: SmallVec<[(Expr, i64); 12]>,
     has_folded: bool,
 }
 
 impl Evolution<'_> {
     /// The operands with those of nested formulas of the same kind in their place, and the flags that all share.
     fn flatten(&self, kind: Kind, operands: &[Expr], mut flags: Flags) -> (Exprs, Flags) {
-        let mut flat: Exprs = operands.iter().copied().filter(|&operand| self[operand].kind != kind).collect();
+        let mut flat = Exprs::new();
+        operands.iter().filter(|&&operand| self[operand].kind != kind).for_each(|&operand| flat.push(operand));
         for &nested in operands.iter().filter(|&&operand| self[operand].kind == kind) {
             flat.extend_from_slice(&self[nested].operands);
             flags &= self[nested].flags & Flags::NUW;
@@ -24,9 +25,9 @@ impl Evolution<'_> {
 
     /// Splits off a product's constant factor.
     pub fn factor(&mut self, expr: Expr) -> (i64, Expr) {
-        let operands = self[expr].operands.clone();
-        match operands.first().and_then(|&first| self.as_constant(first)).filter(|_| self[expr].kind == Kind::Mul) {
-            Some(factor) => (factor, self.product(&operands[1..], Flags::empty())),
+        let operands = &self[expr].operands[..];
+        match operands.first().filter(|_| self[expr].kind == Kind::Mul).and_then(|&first| self.as_constant(first)) {
+            Some(factor) => (factor, self.product(&Exprs::from_slice(&operands[1..]), Flags::empty())),
             None => (1, expr),
         }
     }
@@ -40,7 +41,7 @@ impl Evolution<'_> {
                     sum.has_folded |= scale != 1 || sum.constant != 0 || value == 0;
                     sum.constant = sum.constant.wrapping_add(value.wrapping_mul(factor));
                 }
-                Kind::Add => self.collect(&self[rest].operands.clone(), factor, sum),
+                Kind::Add => self.collect(&Exprs::from_slice(&self[rest].operands), factor, sum),
                 _ => match sum.terms.iter_mut().find(|term| term.0 == rest) {
                     Some(term) => (term.1, sum.has_folded) = (term.1.wrapping_add(factor), true),
                     None => sum.terms.push((rest, factor)),
@@ -78,7 +79,11 @@ impl Evolution<'_> {
     /// Turns `a*b + a*c` into `a*(b + c)`.
     fn gather_factor(&mut self, operands: &[Expr]) -> Option<Exprs> {
         let factors = |expr: Expr| {
-            if self[expr].kind == Kind::Mul { self[expr].operands.clone() } else { smallvec::smallvec![expr] }
+            if self[expr].kind == Kind::Mul {
+                Exprs::from_slice(&self[expr].operands)
+            } else {
+                smallvec::smallvec![expr]
+            }
         };
         let products = operands.iter().enumerate().filter(|&(_, &operand)| self[operand].kind == Kind::Mul);
         let (pair, common) = products.into_iter().find_map(|(index, &product)| {
@@ -177,8 +182,8 @@ impl Evolution<'_> {
         }
         for index in 0..operands.len() {
             let Some((id, start, step)) = self.as_recurrence(operands[index]) else { continue };
-            let (fixed, mut rest): (Vec<_>, Vec<_>) =
-                operands.iter().partition(|&&operand| self.is_known_before(operand, id));
+            let (fixed, mut rest): (Exprs, Exprs) =
+                operands.iter().copied().partition(|&operand| self.is_known_before(operand, id));
             if !fixed.is_empty() {
                 let kept = if rest.len() == 1 { flags & self[operands[index]].flags } else { Flags::empty() };
                 let scale = self.product(&fixed, Flags::empty());

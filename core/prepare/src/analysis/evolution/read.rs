@@ -18,19 +18,29 @@ struct Advance {
 
 impl Evolution<'_> {
     /// The value must have a type that [`is_tracked`].
+    #[inline]
     pub fn of(&mut self, f: &Function, value: Value) -> Expr {
+        self.known(value).unwrap_or_else(|| self.read_with_inputs(f, value))
+    }
+
+    fn read_with_inputs(&mut self, f: &Function, value: Value) -> Expr {
         let mut pending: SmallVec<[Value; 8]> = smallvec::smallvec![value];
         let mut counted = SmallVec::<[LoopId; 2]>::new();
         while let Some(&top) = pending.last() {
-            if self.of_value.contains_key(&top) {
+            if self.known(top).is_some() {
                 pending.pop();
                 continue;
             }
-            let known = pending.len();
-            pending.extend(self.inputs(f, top).into_iter().filter(|input| !self.of_value.contains_key(input)));
-            if pending.len() == known {
+            let (waiting, mut inputs) = (pending.len(), Exprs::new());
+            for &input in &self.inputs(f, top) {
+                match self.known(input) {
+                    Some(expr) => inputs.push(expr),
+                    None => pending.push(input),
+                }
+            }
+            if pending.len() == waiting {
                 let expr = self
-                    .read(f, top)
+                    .read(f, top, &inputs)
                     .filter(|&expr| self[expr].size <= MAX_SIZE)
                     .unwrap_or_else(|| self.opaque(f, top));
                 self.remember(top, expr);
@@ -46,12 +56,19 @@ impl Evolution<'_> {
                 self.count_repeats(f, id);
             }
         }
-        self.of_value[&value]
+        self.of(f, value)
     }
 
     pub fn remember(&mut self, value: Value, expr: Expr) {
-        self.of_value.insert(value, expr);
-        if let Some(id) = value.inst().filter(|_| !self[expr].operands.is_empty()) {
+        let Value::Inst(id) = value else {
+            self.of_other.insert(value, expr);
+            return;
+        };
+        if self.of_inst.len() <= id.index() {
+            self.of_inst.resize(2 * id.index() + 64, None);
+        }
+        self.of_inst[id.index()] = Some(expr);
+        if !self[expr].operands.is_empty() {
             self.values.entry(expr).or_default().push(id);
         }
     }
@@ -66,7 +83,7 @@ impl Evolution<'_> {
             let compare = f.definition(*branch.operands().first()?)?;
             let (ICmp(predicate), &[value, constant]) = (compare.op, compare.operands()) else { return None };
             let predicate = if branch.blocks()[0] == block { predicate } else { predicate.inverse() };
-            (self.of_value.get(&value) == Some(&expr)).then_some((predicate, constant.signed()?))
+            (self.known(value) == Some(expr)).then_some((predicate, constant.signed()?))
         })
     }
 
@@ -87,7 +104,7 @@ impl Evolution<'_> {
         let most = self.most_repeats(id, test, guard);
         self.repeats.insert(id, ranges::Repeats { most, test: Some(test) });
         for phi in f.phis(self.loops[id].header) {
-            if let Some(&expr) = self.of_value.get(&phi.into()) {
+            if let Some(expr) = self.known(phi.into()) {
                 self.bound(expr);
             }
         }
@@ -116,7 +133,7 @@ impl Evolution<'_> {
         node.signed = Range { low: low.into(), high: high.into() }.within(by_sign);
         node.trailing_zeros = bits.trailing_zeros();
         node.scope = value.inst().map(|id| Scope { block: f.block_of(id), inst: Some(id), rank: f.rank(id) });
-        node.rank = match value {
+        let rank: [u32; 4] = match value {
             Value::Inst(id) => [
                 is_pointer.into(),
                 2 + opcode_rank(f[id].op),
@@ -126,6 +143,7 @@ impl Evolution<'_> {
             Value::Arg(index) => [is_pointer.into(), 1, index, 0],
             _ => [is_pointer.into(), 0, 0, 0],
         };
+        node.rank |= rank.into_iter().fold(0, |packed, part| packed << 32 | u128::from(part));
         expr
     }
 
@@ -178,7 +196,11 @@ impl Evolution<'_> {
             (Trunc | ZExt | SExt | PtrToInt | BitCast, _) => operands,
             _ => &[],
         };
-        if operands.iter().all(|&operand| is_tracked(f.type_of(operand))) { operands.into() } else { SmallVec::new() }
+        if operands.iter().all(|&operand| is_tracked(f.type_of(operand))) {
+            SmallVec::from_slice(operands)
+        } else {
+            SmallVec::new()
+        }
     }
 
     /// Whether an instruction runs whenever the formulas of its operands take new values, and gives no poison.
@@ -205,10 +227,10 @@ impl Evolution<'_> {
 
     fn read_phi(&mut self, f: &Function, phi: InstId) -> Option<Expr> {
         let Advance { id, start, next, steps, constant, is_one_step } = self.advance(f, phi)?;
-        let (ty, start) = (f[phi].ty, self.of_value[&start]);
+        let (ty, start) = (f[phi].ty, self.known(start)?);
         let mut step = self.constant(ty, constant);
         for (value, factor) in steps {
-            let term = self.resize(self.of_value[&value], ty, true);
+            let term = self.resize(self.known(value)?, ty, true);
             let term = self.scale(term, factor);
             step = self.add(step, term);
         }
@@ -227,7 +249,7 @@ impl Evolution<'_> {
         Some(expr)
     }
 
-    fn read(&mut self, f: &Function, value: Value) -> Option<Expr> {
+    fn read(&mut self, f: &Function, value: Value, inputs: &[Expr]) -> Option<Expr> {
         let ty = f.type_of(value);
         if let Some(constant) = value.signed() {
             return Some(self.constant(ty, constant));
@@ -236,10 +258,10 @@ impl Evolution<'_> {
         if op == Phi {
             return self.read_phi(f, value.inst()?);
         }
-        let inputs: Exprs = self.inputs(f, value).iter().map(|input| self.of_value[input]).collect();
+
         let (a, b) = (*inputs.first()?, *inputs.last()?);
         let is_sure = own_flags.intersects(NO_WRAP | Flags::NUSW)
-            && value.inst().is_some_and(|id| self.keeps_promises(f, id, &inputs));
+            && value.inst().is_some_and(|id| self.keeps_promises(f, id, inputs));
         let flags = if is_sure { own_flags & NO_WRAP } else { Flags::empty() };
         let amount = operands.get(1).and_then(|amount| amount.unsigned());
         let power = |this: &mut Self| {
