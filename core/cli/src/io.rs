@@ -16,7 +16,7 @@ pub struct Input {
 impl Input {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let name = name_of(path);
-        let text = source::decode(read_bytes(path)?).map_err(|why| format!("{name}: {why}"))?;
+        let text = source::decode(read_source(path)?).map_err(|why| format!("{name}: {why}"))?;
         Ok(Self { name, text })
     }
 }
@@ -29,15 +29,30 @@ pub fn name_of(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
+pub fn read_source(path: &Path) -> Result<Vec<u8>, Failure> {
+    // One byte past the limit is enough to refuse an endless stream.
+    let bytes = read_at_most(path, source::MAX_BYTES as u64 + 1)?;
+    if bytes.len() > source::MAX_BYTES {
+        return Err(Failure::new(format!("{}: {}", name_of(path), source::Refusal::TooLarge)));
+    }
+    Ok(bytes)
+}
+
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    read_at_most(path, u64::MAX)
+}
+
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
     let read = if is_standard_stream(path) {
-        let mut bytes = Vec::new();
-        // One byte past the limit is enough to refuse an endless stream.
-        std::io::stdin().take(source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        std::io::stdin().take(limit).read_to_end(&mut bytes)
     } else {
-        std::fs::read(path)
+        std::fs::File::open(path).and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(limit) as usize);
+            file.take(limit).read_to_end(&mut bytes)
+        })
     };
-    read.map_err(|error| Failure::new(format!("can't read {}: {error}", name_of(path))))
+    read.map(|_| bytes).map_err(|error| Failure::new(format!("can't read {}: {error}", name_of(path))))
 }
 
 /// Writes to a file, or to standard output for `-`.

@@ -20,10 +20,10 @@ pub(crate) struct Assembled {
 }
 
 impl Assembled {
-    fn new(listed: Listed, assembly: Rc<Assembly>, as_written: bool) -> Self {
+    fn new(listed: Listed, mut review: hazard::Review, assembly: Rc<Assembly>, as_written: bool) -> Self {
         let options = hazard::Options::of(&listed);
         let Listed { mut function, target, .. } = listed;
-        let mut review = hazard::review(&mut function, &target, options);
+
         if !as_written {
             function = std::mem::take(&mut review.mended);
         }
@@ -98,19 +98,21 @@ pub(crate) fn build(text: &str, flags: &Flags, as_written: bool) -> Result<Built
     {
         return Err(mistake);
     }
-    let hazard::Report { diagnostics, assumptions } = hazard::check(text, &mut assembly);
+    let mut reviews = Vec::new();
+    let hazard::Report { diagnostics, assumptions } =
+        hazard::check_and_review(text, &mut assembly, &mut |review| reviews.push(review));
     let unread =
         assembly.errors.iter().map(|error| Problem::error(error.place.line, error.place.column, &error.message));
     let problems: Vec<_> = unread.chain(diagnostics.into_iter().map(problem)).collect();
     let (functions, assembly) = (std::mem::take(&mut assembly.functions), Rc::new(assembly));
-    let unit = |listed: Listed| {
+    let unit = |(listed, review): (Listed, _)| {
         let name = if listed.function.name.is_empty() { "(no name)".into() } else { listed.function.name.clone() };
-        let assembled = Assembled::new(listed, assembly.clone(), as_written);
+        let assembled = Assembled::new(listed, review, assembly.clone(), as_written);
         Unit { name, first_source_line: assembled.first_source_line, body: Body::Assembled(Rc::new(assembled)) }
     };
     Ok(Built {
         setup: Some((target, flags.options)),
-        units: functions.into_iter().map(unit).collect(),
+        units: functions.into_iter().zip(reviews).map(unit).collect(),
         notes: [vec![verdict(&problems)], warnings, assumptions].concat(),
         problems,
         declared_cpu: target_named_in(text).map(|target| target.name().into()),

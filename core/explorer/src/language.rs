@@ -39,6 +39,10 @@ pub fn mistaken_for(text: &str) -> Option<Problem> {
         "this is GLSL or HLSL; paste the LLVM IR or the assembly that your shader compiler makes of it";
     const DIFF: &str = "this is a diff; paste the file that it makes, without the `+` and `-` columns";
     const SPVASM: &str = "this is `spirv-dis` output; open the binary module, or paste `llvm-spirv -to-text` of it";
+    const COLOURED: &str = "this has a terminal's colour codes; save it again with colour switched off";
+    if let Some(at) = text.find("\u{1b}[") {
+        return Some(Problem::error(text[..at].matches('\n').count() as u32 + 1, 0, COLOURED));
+    }
     let advice = |line: &str| match first_word(line.trim_start()) {
         "#include" | "__global__" | "__device__" | "__kernel" | "kernel" | "void" | "int" | "template" => Some(C),
         "#version" | "cbuffer" | "float4" | "Texture2D" => Some(SHADER),
@@ -70,6 +74,7 @@ mod tests {
     fn other_texts_are_named() {
         assert!(mistaken_for("\n__kernel void f() {}").is_some_and(|it| it.line == 2 && it.message.contains("clang")));
         assert!(mistaken_for("--- a\n+++ b\n@@ -1 +1 @@").is_some_and(|it| it.message.contains("a diff")));
+        assert!(mistaken_for("\n\u{1b}[32mdefine").is_some_and(|it| it.line == 2 && it.message.contains("colour")));
         assert_eq!(mistaken_for("define void @f() {\n  void\n}"), None);
     }
 }

@@ -4,9 +4,17 @@
 //! cargo fuzz run --fuzz-dir core/fuzz --features libfuzzer --sanitizer none assembly
 //! ```
 
-use wavelens_ir::{parse, verify, verify_function};
-use wavelens_isa::{PROCESSORS, Target, read_assembly};
-use wavelens_lit::filecheck::{self, Options};
+mod mutate;
+
+pub use mutate::mutate;
+
+use wavelens_explorer::codegen::{Compiler, Options};
+use wavelens_explorer::ir::{parse, verify, verify_function};
+use wavelens_explorer::isa::{PROCESSORS, Target, read_assembly};
+use wavelens_explorer::protocol::link;
+use wavelens_explorer::protocol::state::{Job, Language};
+use wavelens_explorer::{Explorer, godbolt, hazard};
+use wavelens_lit::filecheck;
 use wavelens_prepare::{Context, ModuleLds, prepare};
 use wavelens_spirv::Module;
 
@@ -16,31 +24,43 @@ pub fn assembly(bytes: &[u8]) {
     let (target, text) =
         (Target::new(&PROCESSORS[usize::from(chip) % PROCESSORS.len()]), String::from_utf8_lossy(text));
     let mut assembly = read_assembly(&text, &target, None);
-    wavelens_hazard::check(&text, &mut assembly);
-    let (fixed, unfixed) = wavelens_hazard::fix(&text, &mut assembly, chip >= 128);
+    hazard::check(&text, &mut assembly);
+    let (fixed, unfixed) = hazard::fix(&text, &mut assembly, chip >= 128);
     if assembly.errors.is_empty() && unfixed.is_empty() {
         let mut again = read_assembly(&fixed, &target, None);
-        assert!(again.errors.is_empty() && wavelens_hazard::check(&fixed, &mut again).errors() == 0, "{fixed}");
+        assert!(again.errors.is_empty() && hazard::check(&fixed, &mut again).errors() == 0, "{fixed}");
     }
 }
 
 /// The text is both the check file and the input.
 pub fn filecheck(bytes: &[u8]) {
-    let (text, options) = (String::from_utf8_lossy(bytes), Options::parse(&["checks".into()]).unwrap_or_default());
+    let (text, options) =
+        (String::from_utf8_lossy(bytes), filecheck::Options::parse(&["checks".into()]).unwrap_or_default());
     if let Ok(checks) = filecheck::check(&text, &text, &options) {
         assert!(checks.iter().all(|check| check.line as usize <= text.lines().count()));
     }
 }
 
-/// A module must come back from its text form as it was.
+/// A module must come back from its text form as it was, and is then translated and compiled.
 pub fn spirv(bytes: &[u8]) {
     if let Ok(module) = Module::read(bytes) {
         assert_eq!(Module::from_text(&module.to_text()).map(|again| again.to_binary()), Ok(module.to_binary()));
-        let _ = module.validate();
+        let job = Job::new(&module.to_text(), "gfx1100", "gfx1100");
+        Explorer::default().compare(&Job { language: Some(Language::Spirv), ..job });
     }
 }
 
-/// Valid IR must stay valid through every pass before selection. The length picks the processor.
+/// A link that opens must open the same after it is shared again. The text is also tried as a draft.
+pub fn link(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let _ = godbolt::import(&text);
+    for state in link::decode(&text).into_iter().chain(link::from_text(&text)) {
+        assert_eq!(link::encode(&state).and_then(|shared| link::decode(&shared)), Ok(state));
+    }
+}
+
+/// Valid IR must stay valid through every pass before selection, and then give code or an error that is not an internal
+/// one. The length picks the processor and the options.
 pub fn ir(bytes: &[u8]) {
     let Some(module) = parse(&String::from_utf8_lossy(bytes)).ok().filter(|module| verify(module).is_ok()) else {
         return;
@@ -52,4 +72,15 @@ pub fn ir(bytes: &[u8]) {
             assert_eq!(verify_function(&module, function), Ok(()), "after {pass}")
         });
     }
+    let options = Options {
+        opt_level: if bytes.len().is_multiple_of(11) { 0 } else { 2 },
+        global_isel: bytes.len().is_multiple_of(7),
+        ..Options::default()
+    };
+    let compiler = Compiler::new(&module, *target, options);
+    let compiled = compiler.compile();
+    for error in compiled.iter().filter_map(|function| function.code.as_ref().err()) {
+        assert!(!error.message.starts_with("internal error"), "{}", error.message);
+    }
+    compiler.listing(&compiled, true);
 }

@@ -9,6 +9,7 @@ use wavelens_isa::{
 };
 
 use crate::flow::Seen;
+use crate::hidden::{self, Hidden};
 use crate::node::{Id, Node};
 use crate::rule::Rules;
 use crate::units::Units;
@@ -77,6 +78,7 @@ pub struct Code {
     pub classes: Class,
     /// Flat accesses are taken to be global for now, though the listing does not say so.
     pub flat_may_be_lds: bool,
+    pub hidden: Hidden,
     /// A scheduler is asking, which remembers only a few instructions.
     pub schedules: bool,
     /// Every register that the function names, once someone has asked.
@@ -120,6 +122,7 @@ impl Code {
             blocks: (0..blocks).map(|_| Links::default()).collect(),
             classes: Class::empty(),
             flat_may_be_lds: false,
+            hidden: Hidden::default(),
             schedules: false,
             used: OnceCell::new(),
             fruitless: RefCell::default(),
@@ -154,6 +157,9 @@ impl Code {
             if falls_through && index + 1 < code.blocks.len() {
                 code.connect(index, index + 1, index);
             }
+        }
+        if mode != Mode::Compile {
+            hidden::uncover(&mut code);
         }
         code
     }

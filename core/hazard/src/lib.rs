@@ -14,6 +14,7 @@ mod code;
 mod delay;
 mod flow;
 mod hazards;
+mod hidden;
 mod late;
 mod listing;
 mod mask;

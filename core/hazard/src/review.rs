@@ -29,6 +29,7 @@ pub struct Review {
 pub(crate) struct Changed {
     pub function: Function,
     pub first_added: u32,
+    has_doubts: bool,
     /// For everything that was inserted or rewritten.
     pub reasons: Vec<Reason>,
 }
@@ -47,7 +48,7 @@ fn change(
     passes(&mut code);
     addresses::adjust(&mut code);
     code.restore(&mut function);
-    Changed { function, first_added, reasons: code.reasons }
+    Changed { function, first_added, has_doubts: code.hidden.has_doubts(), reasons: code.reasons }
 }
 
 /// What llc's late passes would make of a function whose items have ids.
@@ -104,14 +105,16 @@ pub(crate) fn review_with_remedies(
     options: Options,
 ) -> (Review, Vec<Reason>) {
     number(function, 0);
-    let Changed { function: mut mended, first_added, reasons: remedies } = mend(function, target, options);
+    let Changed { function: mut mended, first_added, has_doubts, reasons: remedies } = mend(function, target, options);
     let (mut faults, mut warnings) = (distinct(&remedies), Vec::new());
     let is_unknown_flat =
         |item: &wavelens_isa::Item| item.inst.op.format() == Format::Flat && item.memory.spaces.is_empty();
-    if target.major() < 9 && !options.flat_is_global && !faults.is_empty() && function.items().any(is_unknown_flat) {
-        // These chips reach global memory through flat instructions too, so the code may well be right.
-        let certain = change(function, target, Options { flat_is_global: true, ..options }, Mode::Mend, &mut |code| {
-            code.flat_may_be_lds = true;
+    // These chips reach global memory through flat instructions too, so the code may well be right.
+    let doubts_flat = target.major() < 9 && !options.flat_is_global && function.items().any(is_unknown_flat);
+    if !faults.is_empty() && (doubts_flat || has_doubts) {
+        let trusting = Options { flat_is_global: options.flat_is_global || doubts_flat, ..options };
+        let certain = change(function, target, trusting, Mode::Mend, &mut |code| {
+            (code.flat_may_be_lds, code.hidden.is_trusting) = (doubts_flat, true);
             mend_code(code);
         });
         let mut certain = distinct(&certain.reasons);

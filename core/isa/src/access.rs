@@ -78,7 +78,7 @@ impl Inst {
                 if !spec.is_written() || spec.role == Role::Dst && keeps_result {
                     visit(access(reg, false));
                 }
-                if spec.is_written() {
+                if spec.is_written() || spec.role == Role::Address && inst.op.is_bvh_stack() {
                     visit(access(reg, true));
                 } else if index == 0 && spec.role == Role::Data && inst.returns_old_value() {
                     // A compare-and-swap sends two values and gets one back.
@@ -149,6 +149,14 @@ impl Inst {
     pub fn constant_bus_limit(&self, target: &Target) -> u32 {
         let wide_shift = matches!(self.op, op::V_LSHLREV_B64 | op::V_LSHRREV_B64 | op::V_ASHRREV_I64);
         if wide_shift && target.has(Feature::Gfx10Insts) { 1 } else { target.constant_bus_limit() }
+    }
+}
+
+impl crate::Op {
+    /// These return the new address of their stack in place of the old.
+    fn is_bvh_stack(self) -> bool {
+        use op::{DS_BVH_STACK_PUSH8_POP1_RTN_B32, DS_BVH_STACK_PUSH8_POP2_RTN_B64, DS_BVH_STACK_RTN_B32};
+        matches!(self, DS_BVH_STACK_RTN_B32 | DS_BVH_STACK_PUSH8_POP1_RTN_B32 | DS_BVH_STACK_PUSH8_POP2_RTN_B64)
     }
 }
 

@@ -6,6 +6,7 @@ mod analysis;
 mod edit;
 mod flow;
 mod lds;
+mod limits;
 mod lower;
 mod optimize;
 mod pipeline;
@@ -79,6 +80,7 @@ pub fn prepare(
     observer: &mut dyn FnMut(&'static str, &Function),
 ) -> Result<Prepared, Unsupported> {
     observer("input", function);
+    limits::check(function)?;
     let Context { module, target, options, .. } = context;
     let mut function = function.clone();
     let (settings, lds) = (Settings::of(module, &function, target), context.lds.layout(module, &function));

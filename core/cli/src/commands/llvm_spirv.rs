@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(Args { words }: Args) -> Outcome {
     let translator = Translator::parse(words.iter().map(String::as_str))?;
     let input = Path::new(&translator.input);
-    let bytes = io::read_bytes(input)?;
+    let bytes = io::read_source(input)?;
     if bytes.len() > source::MAX_BYTES {
         return Err(Failure::new(format!("{}: {}", io::name_of(input), source::Refusal::TooLarge)));
     }

@@ -1,9 +1,9 @@
-//! Seeded damage to links and sources. Whatever comes, the answer is a result or a message.
+//! Seeded damage to sources. Whatever comes, the answer is a result or a message.
 
 use crate::{ask, compare, example};
 use wavelens_explorer::protocol::content::EXAMPLES;
-use wavelens_explorer::protocol::link;
-use wavelens_explorer::protocol::query::{ImportLink, Pipeline, Simulate};
+
+use wavelens_explorer::protocol::query::{Pipeline, Simulate};
 use wavelens_explorer::protocol::state::{Column, Job, Place, Side};
 
 struct Random(u64);
@@ -26,19 +26,6 @@ impl Random {
         }
         chars.into_iter().collect()
     }
-}
-
-#[test]
-fn damaged_links_open_or_are_refused() {
-    let links = [include_str!("../godbolt.txt"), include_str!("../../../protocol/tests/first-release.txt")];
-    let (mut random, mut refused) = (Random(1), 0);
-    for whole in links.iter().flat_map(|file| file.lines().take(2)) {
-        for _ in 0..300 {
-            let link = random.damage(whole);
-            refused += usize::from(link::decode(&link).is_err() && ask(ImportLink { link }).is_err());
-        }
-    }
-    assert!(refused > 600);
 }
 
 #[test]

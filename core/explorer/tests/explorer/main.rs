@@ -3,6 +3,7 @@
 mod comparing;
 mod hostile;
 mod lessons;
+mod limits;
 mod sharing;
 mod views;
 

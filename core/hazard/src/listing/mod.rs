@@ -6,10 +6,10 @@ mod path;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use wavelens_isa::{Assembly, Class, Format, Implicit, Inst, Item, Jump, Listed, Place, Value, Wait, op};
+use wavelens_isa::{Assembly, Class, Format, Implicit, Inst, Item, Jump, Listed, Place, Reg, Target, Value, Wait, op};
 
 use crate::code::number;
-use crate::review::{self, review_with_remedies};
+use crate::review::{self, Review, review_with_remedies};
 use crate::sort::sort_by_rank;
 use crate::{Family, Measure, Narrator, Options, Reason, Rule};
 use edits::{Editor, Source};
@@ -65,6 +65,11 @@ impl fmt::Display for Unfixed {
 
 /// `assembly` is `text` as read. Its items are given ids.
 pub fn check(text: &str, assembly: &mut Assembly) -> Report {
+    check_and_review(text, assembly, &mut drop)
+}
+
+/// The same, and hands over the review of each function in turn.
+pub fn check_and_review(text: &str, assembly: &mut Assembly, keep: &mut dyn FnMut(Review)) -> Report {
     let (source, mut report) = (Source::new(text), Report::default());
     for index in 0..assembly.functions.len() {
         let listed = &mut assembly.functions[index];
@@ -72,6 +77,7 @@ pub fn check(text: &str, assembly: &mut Assembly) -> Report {
         let (review, remedies) = review_with_remedies(&mut listed.function, &listed.target, options);
         let (assembly, listed) = (&*assembly, &assembly.functions[index]);
         if review.faults.is_empty() && review.warnings.is_empty() {
+            keep(review);
             continue;
         }
         let line_of = |item: &Item| Some(assembly.place_of(item).line).filter(|_| item.id < review.first_added);
@@ -103,7 +109,7 @@ pub fn check(text: &str, assembly: &mut Assembly) -> Report {
                 None => (editor.edits_for(&items), editor.describe(&items)),
             };
             let mut notes: Vec<String> = paths.note(reason).into_iter().chain(narrator.numbers(reason)).collect();
-            notes.extend(caveat(reason, is_error));
+            notes.extend(caveat(reason, is_error, &consumer.inst, &listed.target));
             notes.push(format!("Remedy: {}.", remedy.as_deref().unwrap_or(reason.rule.remedy())));
             report.diagnostics.push(Diagnostic {
                 is_error,
@@ -115,6 +121,7 @@ pub fn check(text: &str, assembly: &mut Assembly) -> Report {
                 edits,
             });
         }
+        keep(review);
     }
     sort_by_rank(&mut report.diagnostics, |diagnostic| diagnostic.place.line << 1 | u32::from(!diagnostic.is_error));
     // The statements of one macro call or repeat share its place.
@@ -139,13 +146,16 @@ fn suggestion(reason: &Reason, inst: &Inst, listed: &Listed) -> Option<Vec<Inst>
     })
 }
 
-fn caveat(reason: &Reason, is_error: bool) -> Option<String> {
+fn caveat(reason: &Reason, is_error: bool, consumer: &Inst, target: &Target) -> Option<String> {
+    let is_named = |reg: Reg| consumer.accesses(target).iter().any(|access| access.reg.contains(reg));
     let text = match reason.rule.family() {
         _ if is_error => return None,
         Family::Newer => "This fault is newer than LLVM 22, and has not been confirmed on hardware.",
         _ if reason.rule == Rule::SystemStore => "An atomic store needs no such wait.",
         Family::Priority => "The sequence after the export starts right, but stops short.",
         Family::Surplus => return None,
+        _ if reason.rule == Rule::LdsDma => "The code is right if the two use different buffers, as it seems they do.",
+        _ if reason.reg.is_some_and(|reg| !is_named(reg)) => "The code is right if M0 never picks that register.",
         _ => "The code is right if every flat address is global; the comment `; flat: global` after the label says so.",
     };
     Some(text.into())
@@ -196,7 +206,7 @@ fn assumptions(assembly: &Assembly) -> Vec<String> {
             assembly.functions.iter().any(jumps_blindly),
             "an s_setpc_b64 whose target can't be read off the code is not followed",
         ),
-        (has(&is_relative), "a register that is chosen through M0 is taken to be the one that the operand names"),
+        (has(&is_relative), "where M0 is not known, it picks one of the 32 registers from the one that is named"),
         (
             has(&|inst| inst.op.is(Class::STORE) && inst.op.format() != Format::Scratch),
             "fences are not checked, nor whether a store overtakes a scalar load: assembly does not show them",

@@ -61,6 +61,15 @@ impl Asker<'_> {
         self.state.holders(slot..slot + 1).iter().for_each(|entry| self.finish(entry, rule, None, order));
     }
 
+    /// Asks that the loads into LDS have finished whose buffers have their bit set.
+    pub fn finish_buffers(&mut self, buffers: u32, rule: Rule) {
+        for entry in self.state.holders(slot::LDS_DMA..slot::LDS_DMA + crate::hidden::BUFFERS) {
+            if buffers >> (usize::from(entry.unit) - slot::LDS_DMA) & 1 != 0 {
+                self.finish(entry, rule, None, None);
+            }
+        }
+    }
+
     /// Asks for 0 on those of the wait's counters that have something in flight.
     pub fn drain(&mut self, counters: Wait, rule: Rule, order: Order) {
         for entry in self.state.holders(slot::LATEST..slot::LATEST + 1) {
@@ -91,12 +100,13 @@ impl Asker<'_> {
             {
                 self.register(node, touch);
             }
+            code.hidden.arrays_of(id).iter().for_each(|array| self.register(node, array));
         }
         if (self.state.depth(Counter::Export) > 0 || code.mode == Mode::Explain) && node.writes_reg(Reg::EXEC) {
             self.finish_slot(slot::EXEC, Rule::ExportExec, Some(Order::Drain));
         }
         if node.is(Class::DS | Class::VMEM) && may_reach_lds(code, node) {
-            self.finish_slot(slot::LDS_DMA, Rule::LdsDma, None);
+            self.finish_buffers(code.hidden.buffers_touched_by(id), Rule::LdsDma);
         }
         if node.is_always_gds() {
             self.finish_slot(slot::GDS, Rule::GdsAlways, None);

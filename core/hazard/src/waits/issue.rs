@@ -116,7 +116,7 @@ impl Issue<'_> {
                 self.hold(slot::LOAD, counter);
             }
             if is_dma && node.op != op::BUFFER_STORE_LDS_DWORD {
-                self.hold(slot::LDS_DMA, counter);
+                self.hold(slot::LDS_DMA + code.hidden.buffer_of(self.id), counter);
             }
             if code.has(Rule::StoreSrc) && node.is(Class::STORE) {
                 self.send(Kind::StoreSource, |role| role == Role::Data);

@@ -280,7 +280,7 @@ impl Waits<'_> {
     fn soften(&self, wait: Wait, state: &State, demand: &mut Demand) -> Wait {
         let mut asker = Asker { code: self.code, state, consumer: None, demand };
         if wait.is_none() {
-            asker.finish_slot(slot::LDS_DMA, Rule::MemoryModel, None);
+            asker.finish_buffers(u32::MAX, Rule::MemoryModel);
         }
         let wait = if self.code.options.unoptimized { wait } else { state.simplified(wait) };
         for (counter, count) in wait.counts() {

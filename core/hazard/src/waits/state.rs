@@ -35,7 +35,8 @@ pub mod slot {
     /// A flat access that may go to either memory.
     pub const FLAT: usize = LATEST + 1;
     pub const GDS: usize = LATEST + 2;
-    pub const LDS_DMA: usize = LATEST + 3;
+    /// The first of [`crate::hidden::BUFFERS`].
+    pub const LDS_DMA: usize = LATEST + 8;
     /// An access that other waves may depend on.
     pub const ORDERED: usize = LATEST + 4;
     pub const LDS_READ: usize = LATEST + 5;

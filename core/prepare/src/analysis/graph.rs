@@ -91,11 +91,16 @@ pub fn exit_blocks(f: &Function) -> Vec<BlockId> {
     exits
 }
 
-/// Whether a cycle can be entered at more than one block.
-pub fn is_irreducible(f: &Function, tree: &Dominators) -> bool {
+/// How many edges close a cycle that can be entered at more than one block.
+pub fn irreducible_edges(f: &Function, tree: &Dominators) -> usize {
     let mut done = vec![false; f.block_capacity()];
-    depth_first(f).1.into_iter().any(|block| {
+    let closing = |block: BlockId| {
         done[block.index()] = true;
-        f.successors(block).iter().any(|&next| !done[next.index()] && !tree.dominates(next, block))
-    })
+        f.successors(block).iter().filter(|&&next| !done[next.index()] && !tree.dominates(next, block)).count()
+    };
+    depth_first(f).1.into_iter().map(closing).sum()
+}
+
+pub fn is_irreducible(f: &Function, tree: &Dominators) -> bool {
+    irreducible_edges(f, tree) > 0
 }

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 /// No more is inlined into a function of this many instructions, which also ends recursion.
 const SIZE_LIMIT: usize = 1 << 17;
+/// Each call that is inlined moves the rest of its block. Further ones stay calls.
+const MOST_CALLS: usize = 1024;
 
 /// A callee's constant as one of the caller.
 fn import(from: &Constants, to: &mut Constants, value: Value) -> Value {
@@ -81,8 +83,8 @@ fn inline(env: Env, f: &mut Function, call: InstId, callee: &Function) -> Vec<In
 
 pub fn inline_marked(env: Env, f: &mut Function) {
     let mut pending = f.insts_where(&|inst| inst.op == Opcode::Call);
-    let known = f.inst_capacity();
-    while let Some(call) = pending.pop().filter(|_| f.inst_capacity() < SIZE_LIMIT) {
+    let (known, mut inlined) = (f.inst_capacity(), 0);
+    while let Some(call) = pending.pop().filter(|_| f.inst_capacity() < SIZE_LIMIT && inlined < MOST_CALLS) {
         let Some(callee) = f[call].callee().and_then(|callee| env.module.function_at(callee)) else { continue };
         let asks = |name| {
             callee.attributes.has(name) || f[call].detail.as_ref().is_some_and(|detail| detail.attributes.has(name))
@@ -106,6 +108,7 @@ pub fn inline_marked(env: Env, f: &mut Function) {
             && !calls_back()
         {
             pending.extend(inline(env, f, call, callee));
+            inlined += 1;
         }
     }
     if f.inst_capacity() > known {
