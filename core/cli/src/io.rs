@@ -3,7 +3,7 @@
 use crate::outcome::Failure;
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
-use wavelens_explorer::source;
+use wavelens_explorer::{language, source};
 
 /// A text file, or standard input.
 pub struct Input {
@@ -18,6 +18,12 @@ impl Input {
         let name = name_of(path);
         let text = source::decode(read_source(path)?).map_err(|why| format!("{name}: {why}"))?;
         Ok(Self { name, text })
+    }
+
+    /// For a text that could not be read: fails if it is something else altogether, such as C or a diff.
+    pub fn refuse_if_mistaken(&self) -> Result<(), Failure> {
+        let mistake = language::mistaken_for(&self.text);
+        mistake.map_or(Ok(()), |it| Err(Failure::new(format!("{}:{}: {}", self.name, it.line, it.message))))
     }
 }
 

@@ -45,6 +45,9 @@ pub fn mistaken_for(text: &str) -> Option<Problem> {
     }
     let advice = |line: &str| match first_word(line.trim_start()) {
         "#include" | "__global__" | "__device__" | "__kernel" | "kernel" | "void" | "int" | "template" => Some(C),
+        "float" | "double" | "unsigned" | "static" | "extern" | "typedef" | "struct" if !line.starts_with(' ') => {
+            Some(C)
+        }
         "#version" | "cbuffer" | "float4" | "Texture2D" => Some(SHADER),
         "@@" | "+++" => Some(DIFF),
         "OpCapability" => Some(SPVASM),

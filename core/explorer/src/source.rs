@@ -35,7 +35,9 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Refusal> {
         all if all.len() > MAX_BYTES => return Err(Refusal::TooLarge),
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => return Err(Refusal::Bitcode),
         [0x7f, b'E', b'L', b'F', ..] => return Err(Refusal::Elf),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err(Refusal::Utf16),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
+            return Err(Refusal::Utf16);
+        }
         // It would be one line, and its first comment would hide the rest.
         all if !all.contains(&b'\n') && all.trim_ascii_end().contains(&b'\r') => return Err(Refusal::CarriageReturns),
         _ => {}
@@ -68,6 +70,7 @@ mod tests {
         assert_eq!(decode(b"BC\xc0\xde\x35".to_vec()), Err(Refusal::Bitcode));
         assert_eq!(decode(b"\x7fELF\x02".to_vec()), Err(Refusal::Elf));
         assert_eq!(decode(b"\xff\xfed\0e\0".to_vec()), Err(Refusal::Utf16));
+        assert_eq!(decode(b"d\0e\0".to_vec()), Err(Refusal::Utf16));
         assert_eq!(decode(b"s_nop 0 ; a\rs_endpgm\r".to_vec()), Err(Refusal::CarriageReturns));
         assert_eq!(decode(b"s_nop 0\n; caf\xe9\n".to_vec()), Err(Refusal::NotUtf8 { line: 2 }));
     }

@@ -17,7 +17,7 @@ pub struct Args {
 pub fn run(Args { listing, hints }: Args) -> Outcome {
     let (input, mut assembly) = listing.read()?;
     let (text, unfixed) = hazard::fix(&input.text, &mut assembly, hints);
-    listing::report_unread(&input, &assembly.errors);
+    listing::report_unread(&input, &assembly.errors)?;
     io::eprint(&unfixed.iter().map(|fault| format!("{}:{fault}\n", input.name)).collect::<String>());
     io::print(text)?;
     Ok(Verdict::finding_if(!assembly.errors.is_empty() || !unfixed.is_empty()))

@@ -14,7 +14,7 @@ pub struct Args {
 pub fn run(Args { listing }: Args) -> Outcome {
     let (input, target) = listing.open()?;
     let program = Program::read(&input.text, &target, Some(&|name| listing.include(name)));
-    listing::report_unread(&input, &program.errors);
+    listing::report_unread(&input, &program.errors)?;
     io::print(program.format())?;
     Ok(Verdict::finding_if(!program.errors.is_empty()))
 }

@@ -44,6 +44,9 @@ impl Args {
     pub fn read(&self) -> Result<(Input, Assembly), Failure> {
         let (input, target) = self.open()?;
         let assembly = read_assembly(&input.text, &target, Some(&|name| self.include(name)));
+        if !assembly.errors.is_empty() {
+            input.refuse_if_mistaken()?;
+        }
         if !assembly.errors.is_empty() && language::detect(&input.text) != Language::Assembly {
             return Err(Failure::new(format!(
                 "{} is not assembly; `wavelens llc` makes assembly of LLVM IR",
@@ -65,6 +68,10 @@ impl Args {
     }
 }
 
-pub fn report_unread(input: &Input, errors: &[ReadError]) {
+pub fn report_unread(input: &Input, errors: &[ReadError]) -> Result<(), Failure> {
+    if !errors.is_empty() {
+        input.refuse_if_mistaken()?;
+    }
     io::eprint(&errors.iter().map(|error| format!("{}:{error}\n", input.name)).collect::<String>());
+    Ok(())
 }

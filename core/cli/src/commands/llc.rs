@@ -1,5 +1,5 @@
 use crate::io::{self, Input};
-use crate::outcome::{Outcome, Verdict};
+use crate::outcome::{Failure, Outcome, Verdict};
 use std::path::Path;
 use wavelens_explorer::codegen::{Compiled, Compiler};
 use wavelens_explorer::{Flags, ir, source};
@@ -31,8 +31,15 @@ fn report(input: &Input, error: &ir::Error) {
 }
 
 /// Prints the error, if there is one.
-pub fn read_module(input: &Input) -> Option<ir::Module> {
-    ir::parse(&source::clean(&input.text)).map_err(|error| report(input, &error)).ok()
+pub fn read_module(input: &Input) -> Result<Option<ir::Module>, Failure> {
+    match ir::parse(&source::clean(&input.text)) {
+        Ok(module) => Ok(Some(module)),
+        Err(error) => {
+            input.refuse_if_mistaken()?;
+            report(input, &error);
+            Ok(None)
+        }
+    }
 }
 
 /// Prints why functions did not compile, and returns whether there are any such.
@@ -45,7 +52,7 @@ pub fn report_errors(input: &Input, compiled: &[Compiled]) -> bool {
 pub fn run(Args { words }: Args) -> Outcome {
     let flags = Flags::parse(words.iter().map(String::as_str))?;
     let input = Input::read(Path::new(flags.input.as_deref().unwrap_or("-")))?;
-    let Some(module) = read_module(&input) else { return Ok(Verdict::Finding) };
+    let Some(module) = read_module(&input)? else { return Ok(Verdict::Finding) };
     let (target, warnings) = flags.target(Some(&module))?;
     warnings.iter().for_each(|warning| io::eprint(&format!("wavelens: warning: {warning}\n")));
     let compiler = Compiler::new(&module, target, flags.options);

@@ -95,22 +95,22 @@ fn describe(input: &Input, assembly: &Assembly, finding: &Finding) -> String {
 }
 
 /// The listing of some IR. Errors are printed.
-fn compile(input: &Input, target: Target) -> Option<String> {
-    let module = llc::read_module(input)?;
+fn compile(input: &Input, target: Target) -> Result<Option<String>, Failure> {
+    let Some(module) = llc::read_module(input)? else { return Ok(None) };
     let compiler = Compiler::new(&module, target, Default::default());
     let compiled = compiler.compile();
-    (!llc::report_errors(input, &compiled)).then(|| compiler.listing(&compiled, false))
+    Ok((!llc::report_errors(input, &compiled)).then(|| compiler.listing(&compiled, false)))
 }
 
 pub fn run(args: Args) -> Outcome {
     let (mut input, mut target) = args.listing.open()?;
     if language::detect(&input.text) == Language::Ir {
         target = target.with_os(Os::AmdHsa);
-        let Some(text) = compile(&input, target) else { return Ok(Verdict::Finding) };
+        let Some(text) = compile(&input, target)? else { return Ok(Verdict::Finding) };
         input = Input { name: format!("{} (compiled)", input.name), text };
     }
     let assembly = read_assembly(&input.text, &target, Some(&|name| args.listing.include(name)));
-    listing::report_unread(&input, &assembly.errors);
+    listing::report_unread(&input, &assembly.errors)?;
     if !assembly.errors.is_empty() {
         return Ok(Verdict::Finding);
     }

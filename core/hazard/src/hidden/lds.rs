@@ -38,7 +38,7 @@ pub fn fills(node: &Node) -> bool {
 /// What a whole wave's load writes.
 pub fn filled(node: &Node, facts: &Facts, target: &Target) -> Option<Stretch> {
     let is_wide = ["x2", "x3", "x4", "b64", "b96", "b128"].iter().any(|size| node.op.name().ends_with(size));
-    let bytes = u32::from(target.wave_size()) * if is_wide { 16 } else { 4 };
+    let bytes = target.wave_size() * if is_wide { 16 } else { 4 };
     Stretch::new(facts.of(wavelens_isa::Reg::M0), node.inst().modifiers.offset, bytes)
 }
 
