@@ -75,3 +75,14 @@ test("reads a pasted Compiler Explorer link, and offers one", async ({ app, page
   const href = await page.getByRole("link", { name: "Open in Compiler Explorer" }).getAttribute("href");
   expect(Buffer.from(href?.split("/clientstate/")[1] ?? "", "base64url").toString()).toContain("-mcpu=gfx1030");
 });
+
+test("keys replace the selection, and undo takes them back together", async ({ app, page }) => {
+  await app.openSource("s_mov_b32 s0, 7");
+  await app.editor.press("End");
+  await page.keyboard.press("Shift+ArrowLeft");
+  await page.keyboard.type("42 ; é");
+  await expect(app.editor).toHaveText("s_mov_b32 s0, 42 ; é");
+  await expect(app.lines("a", "s0, 42")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.editor).toHaveText("s_mov_b32 s0, 7");
+});

@@ -6,6 +6,7 @@ use crate::{Flags, flow, reasons};
 use std::rc::Rc;
 use wavelens_hazard::{self as hazard, Narrator};
 use wavelens_isa::{Assembly, Bank, Function, Listed, Printer, Target, read_assembly, target_named_in};
+use wavelens_protocol::counted;
 use wavelens_protocol::listing::{Edit, Listing, Problem, Resources, Severity};
 use wavelens_protocol::state::Job;
 
@@ -77,12 +78,12 @@ fn problem(found: hazard::Diagnostic) -> Problem {
 fn verdict(problems: &[Problem]) -> String {
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
     let (unread, faults): (Vec<_>, Vec<_>) = errors.partition(|problem| problem.rule.is_empty());
-    let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+
     match (unread.len(), faults.len()) {
         (0, 0) => "Clean as written".into(),
-        (0, faults) => format!("{} as written", count(faults, "fault")),
+        (0, faults) => format!("{} as written", counted(faults, "fault")),
         (unread, faults) => {
-            format!("{} could not be read; {} in the rest", count(unread, "line"), count(faults, "fault"))
+            format!("{} could not be read; {} in the rest", counted(unread, "line"), counted(faults, "fault"))
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-pub const MAX_BYTES: usize = 64 << 20;
+pub use wavelens_protocol::MAX_SOURCE_BYTES as MAX_BYTES;
 
 /// Why bytes were not taken as source text.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,4 @@
-//! What the fuzz targets do with their bytes. Each panics on a fault.
-//!
-//! ```sh
-//! cargo fuzz run --fuzz-dir core/fuzz --features libfuzzer --sanitizer none assembly
-//! ```
+//! What the fuzz targets do with their bytes. Each panics on a fault. `docs/architecture.md` says how to run them.
 
 mod mutate;
 

@@ -11,3 +11,8 @@ pub mod update;
 pub mod views;
 
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
+
+/// `1 fault`, `2 faults`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -122,8 +122,8 @@ impl Resources {
     ];
 
     pub fn summary(&self) -> String {
-        let [vector, scalar] = [self.vgprs, self.sgprs].map(|count| if count == 1 { "" } else { "s" });
-        format!("{} VGPR{vector}, {} SGPR{scalar}, {} bytes", self.vgprs, self.sgprs, self.code_bytes)
+        let count = |count: u32, noun| crate::counted(count as usize, noun);
+        format!("{}, {}, {} bytes", count(self.vgprs, "VGPR"), count(self.sgprs, "SGPR"), self.code_bytes)
     }
 }
 

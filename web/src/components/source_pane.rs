@@ -135,11 +135,7 @@ pub fn SourcePane(Props { store, comparison, is_current, shown, pointed }: &Prop
         store.on(|key: String| Action::Rejob(Box::new(move |job| job.language = Language::from_key(&key))));
     let detected = comparison.as_ref().filter(|_| store.state.job.language.is_none());
     let automatic = detected.map_or("Detect".into(), |known| format!("{} (detected)", known.language.label()));
-    let count = |number: usize, what: &str| match number {
-        0 => None,
-        1 => Some(format!("1 {what}")),
-        _ => Some(format!("{number} {what}s")),
-    };
+    let count = |number: usize, what: &str| (number > 0).then(|| wavelens_protocol::counted(number, what));
     let tally = [count(errors.clone().count(), "error"), count(problems.len() - errors.clone().count(), "warning")];
     html! {
         <>

@@ -111,7 +111,7 @@ impl Painter<'_> {
                 html! {
                     <div role="gridcell" aria-colspan="2" class="fold">
                         <button type="button" class="link" onclick={self.unfold.reform(move |_| fold)}>
-                            { format!("Show {count} matching line{}", if count == 1 { "" } else { "s" }) }
+                            { format!("Show {}", wavelens_protocol::counted(count as usize, "matching line")) }
                         </button>
                     </div>
                 }

@@ -15,8 +15,7 @@ fn figures(figures: &TargetFigures) -> Html {
         |(count, kind): (u32, Kind)| html!(<td class={if count > 0 { kind.key() } else { "quiet" }}>{ count }</td>);
     let verdict = figures.faults.map(|faults| match faults {
         0 => html!(<td class="words">{ "clean" }</td>),
-        1 => html!(<td class="words fault">{ "1 fault" }</td>),
-        _ => html!(<td class="words fault">{ format!("{faults} faults") }</td>),
+        _ => html!(<td class="words fault">{ wavelens_protocol::counted(faults as usize, "fault") }</td>),
     });
     html! {
         <>

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use std::fmt::Write;
 use wavelens_explorer::hazard::{self, Diagnostic, Report};
 use wavelens_explorer::isa::{Assembly, Place};
+use wavelens_explorer::protocol::counted;
 
 /// Find the waits and nops that assembly lacks, or does not need
 #[derive(clap::Args)]
@@ -43,11 +44,11 @@ fn as_text(file: &str, assembly: &Assembly, report: &Report) -> String {
         }
         notes.iter().for_each(|note| out.extend(["  note: ", note, "\n"]));
     }
-    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+
     let (errors, unread) = (report.errors(), assembly.errors.len());
-    let mut verdict = vec![if errors + unread == 0 { "clean".into() } else { count(errors, "fault") }];
-    verdict.extend((unread > 0).then(|| format!("{} not read", count(unread, "line"))));
-    verdict.extend((report.diagnostics.len() > errors).then(|| count(report.diagnostics.len() - errors, "warning")));
+    let mut verdict = vec![if errors + unread == 0 { "clean".into() } else { counted(errors, "fault") }];
+    verdict.extend((unread > 0).then(|| format!("{} not read", counted(unread, "line"))));
+    verdict.extend((report.diagnostics.len() > errors).then(|| counted(report.diagnostics.len() - errors, "warning")));
     let _ = writeln!(out, "{file} on {}: {}", assembly.target.name(), verdict.join(", "));
     report.assumptions.iter().for_each(|assumption| out.extend(["  assumed: ", assumption, "\n"]));
     out

@@ -1,4 +1,4 @@
-//! Each limit of `docs/limits.md` that the readers' own tests don't cover: at it a result, past it a refusal.
+//! Each limit of `docs/agreement.md` that the readers' own tests don't cover: at it a result, past it a refusal.
 
 use crate::compare;
 use wavelens_explorer::protocol::state::Job;

@@ -31,7 +31,7 @@ impl Workers {
 /// Each function calls the next, and one can't be compiled.
 fn chain(last_value: u32) -> Job {
     let link = |n| format!("define i32 @f{n}(i32 %x) {{\n  %y = call i32 @f{}(i32 %x)\n  ret i32 %y\n}}\n", n + 1);
-    let refused = "define fp128 @wide(fp128 %x) {\n  %y = fadd fp128 %x, %x\n  ret fp128 %y\n}\n";
+    let refused = &format!("define void @wide(i32{}) {{\n  ret void\n}}\n", ", i32".repeat(512));
     let last = format!("define i32 @f8(i32 %x) {{\n  ret i32 {last_value}\n}}\n");
     Job::new(&((0..8).map(link).collect::<String>() + refused + &last), "gfx1100", "gfx1201")
 }
