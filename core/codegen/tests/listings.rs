@@ -170,3 +170,21 @@ define amdgpu_kernel void @k() "amdgpu-num-sgpr"="3" {
     );
     assert_eq!(compile("gfx700").unwrap().resources.lds_bytes, 40000);
 }
+
+#[test]
+fn an_unknown_or_misshapen_intrinsic_is_refused_at_its_line_even_if_unused() {
+    for (call, reason) in [
+        ("void @llvm.amdgcn.no.such(i32 1)", "not supported"),
+        ("i32 @llvm.no.such(i32 1)", "not supported"),
+        (
+            "void @llvm.amdgcn.image.store.2d(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)",
+            "2 address values",
+        ),
+    ] {
+        let module = wavelens_ir::parse(&format!("define void @f() {{\n  call {call}\n  ret void\n}}")).unwrap();
+        let compiled = Compiler::new(&module, Target::named("gfx1100").unwrap(), Options::default()).compile();
+        let error = compiled[0].code.as_ref().err().unwrap();
+        assert!(error.message.contains(reason), "{}", error.message);
+        assert_eq!(error.span.line, module.definitions().next().unwrap().span.line + 1);
+    }
+}

@@ -45,12 +45,13 @@ fn compile(module: &ir::Module, flags: &Flags, target: Target) -> Result<(String
     })
 }
 
-fn run_llc(path: &str, flags: &[String], source: &str) -> std::io::Result<Option<String>> {
+/// What a program prints for a source, if it succeeds.
+pub(crate) fn run_tool(path: &str, flags: &[String], source: &str) -> std::io::Result<Option<Vec<u8>>> {
     let mut child =
         Command::new(path).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     child.stdin.take().map_or(Ok(()), |mut input| input.write_all(source.as_bytes()))?;
     let output = child.wait_with_output()?;
-    Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+    Ok(output.status.success().then_some(output.stdout))
 }
 
 impl Setup {
@@ -58,6 +59,12 @@ impl Setup {
     pub(crate) fn second_opinion(&self) -> Option<Setup> {
         let Reference::Llc(path, _) = &self.reference else { return None };
         Some(Setup { reference: Reference::Llc(path.clone(), vec!["-O0".into()]), ..self.clone() })
+    }
+
+    /// The `lli` beside the llc.
+    pub(crate) fn interpreter(&self) -> Option<String> {
+        let Reference::Llc(path, _) = &self.reference else { return None };
+        path.rsplit_once("llc").map(|(folder, version)| format!("{folder}lli{version}"))
     }
 
     pub(crate) fn compile(&self, source: &str) -> Result<Pair, Verdict> {
@@ -80,9 +87,9 @@ impl Setup {
                     .chain(own_flags)
                     .cloned()
                     .collect();
-                let listing = run_llc(path, &plain, source)
+                let listing = run_tool(path, &plain, source)
                     .map_err(|error| Verdict::Undecided(format!("can't run {path}: {error}")))?;
-                listing.ok_or_else(|| Verdict::Undecided("llc fails".into()))?
+                String::from_utf8_lossy(&listing.ok_or_else(|| Verdict::Undecided("llc fails".into()))?).into_owned()
             }
             Reference::Unoptimized => {
                 flags.options.opt_level = 0;

@@ -1,14 +1,20 @@
 //! Compares the buffers that two builds of a random kernel leave.
 
-use crate::{RandomProgram, Setup, Verdict, generate};
+use crate::{RandomProgram, Setup, Verdict, generate, host};
 use wavelens_explorer::isa::Assembly;
 use wavelens_explorer::sim::{self, Argument, Launch, LaunchError, Program};
 
-fn run(assembly: &Assembly, seed: u64) -> Result<Vec<u8>, String> {
+/// The input buffer and the number.
+fn inputs(seed: u64) -> (Vec<u8>, u32) {
     let mut random = fastrand::Rng::with_seed(seed);
     let word = |_| if random.bool() { random.u32(..) } else { [0, 1, 7, 255, 1 << 31, u32::MAX][random.usize(..6)] };
     let input = (0..generate::INPUT_BYTES / 4).map(word).flat_map(u32::to_le_bytes).collect();
-    let number = Argument::Value((seed as u32).wrapping_mul(0x9e37_79b9).to_le_bytes().into());
+    (input, (seed as u32).wrapping_mul(0x9e37_79b9))
+}
+
+fn run(assembly: &Assembly, seed: u64) -> Result<Vec<u8>, String> {
+    let (input, number) = inputs(seed);
+    let number = Argument::Value(number.to_le_bytes().into());
     let mut arguments = [Argument::Buffer(vec![0; generate::OUTPUT_BYTES]), Argument::Buffer(input), number];
     let launch = Launch {
         kernel: "k",
@@ -31,7 +37,17 @@ fn run(assembly: &Assembly, seed: u64) -> Result<Vec<u8>, String> {
 
 /// The source is the text of a [`RandomProgram`]. The seed picks its inputs.
 pub fn compare_kernel(source: &str, seed: u64, setup: &Setup) -> Verdict {
-    compare_once(source, seed, setup).on_appeal(|| Some(compare_once(source, seed, &setup.second_opinion()?)))
+    match compare_once(source, seed, setup).on_appeal(|| Some(compare_once(source, seed, &setup.second_opinion()?))) {
+        Verdict::Wrong(_) if host_agrees(source, seed, setup) == Some(true) => {
+            Verdict::Undecided("llc disagrees with the host's CPU".into())
+        }
+        verdict => verdict,
+    }
+}
+
+fn host_agrees(source: &str, seed: u64, setup: &Setup) -> Option<bool> {
+    let (ours, (input, number)) = (run(&setup.compile(source).ok()?.ours, seed).ok()?, inputs(seed));
+    Some(host::run(&setup.interpreter()?, source, &input, number)? == ours)
 }
 
 fn compare_once(source: &str, seed: u64, setup: &Setup) -> Verdict {

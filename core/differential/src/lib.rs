@@ -3,6 +3,7 @@
 mod compile;
 mod functions;
 mod generate;
+mod host;
 mod kernels;
 
 pub use compile::{Reference, Setup};

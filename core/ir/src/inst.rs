@@ -363,6 +363,8 @@ pub struct Detail {
     pub indices: Vec<i32>,
     pub asm: Option<Box<InlineAsm>>,
     pub convention: CallingConvention,
+    /// How many arguments come before the `...` in the call's function type.
+    pub fixed_arguments: Option<u32>,
     /// The call site's own function attributes.
     pub attributes: Attributes,
     pub return_attributes: Attributes,

@@ -12,8 +12,20 @@ fn is_type_suffix(part: &str) -> bool {
 /// Splits a name without `llvm.` before its type suffixes.
 pub(crate) fn split_name(name: &str) -> (&str, &str) {
     // These have types in their proper names, and are overloaded on vectors if at all.
-    const TYPED: [&str; 11] =
-        ["cvt.", "mfma.", "smfmac.", "wmma.", "swmmac.", "fdot2", "dot4.", "interp.", "sat.pk", "ashr.pk", "mulhi."];
+    const TYPED: [&str; 12] = [
+        "image.atomic.pk",
+        "cvt.",
+        "mfma.",
+        "smfmac.",
+        "wmma.",
+        "swmmac.",
+        "fdot2",
+        "dot4.",
+        "interp.",
+        "sat.pk",
+        "ashr.pk",
+        "mulhi.",
+    ];
     let is_typed = name.strip_prefix("amdgcn.").is_some_and(|rest| TYPED.iter().any(|family| rest.starts_with(family)));
     let starts_suffix = |&(dot, _): &(usize, &str)| {
         let part = name[dot + 1..].split('.').next().unwrap_or_default();
@@ -41,6 +53,8 @@ bitflags::bitflags! {
         const DIVERGENT = 1 << 7;
         /// The result is the same in all lanes even if the operands are not.
         const UNIFORM = 1 << 8;
+        /// An intrinsic of which nothing is known. It stays where it is, for the selector to refuse.
+        const UNKNOWN = 1 << 9;
     }
 }
 
@@ -62,7 +76,8 @@ const TARGET_EFFECTS: &[(&str, &str)] = &[
     ("rwad", "*.ptr.buffer.atomic.* global.atomic.* flat.atomic.* ds.ordered.*"),
     ("rwd", "*.buffer.atomic.* image.atomic.* ds.bvh.* ds.add.gs.* ds.sub.gs.*"),
     ("rwa", "*.ptr.buffer.load.lds global.load.lds load.to.lds *.ptr.atomic.buffer.load"),
-    ("rw", "*.buffer.load.lds *.atomic.buffer.load image.sample*nortn"),
+    ("rw", "*.buffer.load.lds *.atomic.buffer.load"),
+    ("rwc", "image.sample*nortn"),
     ("ra", "*.ptr.buffer.load* *.ptr.tbuffer.load"),
     ("wa", "*.ptr.buffer.store* *.ptr.tbuffer.store"),
     ("r", "*buffer.load* image.load* image.msaa.* image.bvh*"),
@@ -86,7 +101,7 @@ const TARGET_EFFECTS: &[(&str, &str)] = &[
 
 const GENERAL_EFFECTS: &[(&str, &str)] = &[
     ("rwa", "memcpy* memmove lifetime.* invariant.start invariant.end va_*"),
-    ("wa", "memset* masked.store masked.compressstore"),
+    ("wa", "memset* experimental.memset.* masked.store masked.compressstore"),
     ("ra", "masked.load masked.expandload"),
     ("r", "masked.gather"),
     ("w", "masked.scatter"),
@@ -133,7 +148,9 @@ pub(crate) fn facts_of(name: &str) -> Facts {
             if known.len() > 1000 {
                 known.clear();
             }
-            *known.entry(name.into()).or_insert((look_up(name), crate::verify::signature_of(name)))
+            let signature = crate::verify::signature_of(name);
+            let unknown = Effects::UNKNOWN | Effects::READS | Effects::WRITES | Effects::MAY_NOT_RETURN;
+            *known.entry(name.into()).or_insert((signature.map_or(unknown, |_| look_up(name)), signature))
         })
     })
 }

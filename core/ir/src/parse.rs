@@ -42,6 +42,7 @@ pub fn parse(source: &str) -> Result<Module, Error> {
         attribute_groups: FxHashMap::default(),
         intrinsics: FxHashMap::default(),
         pointee: Type::Void,
+        parameters: "",
     };
     parser.module().map_err(|error| *error)?;
     verify(&parser.module)?;
@@ -64,6 +65,8 @@ struct Parser<'a> {
     intrinsics: FxHashMap<&'a str, (Text, Text, Effects)>,
     /// What the last typed pointer pointed to.
     pointee: Type,
+    /// The text between the parentheses of the last function type.
+    parameters: &'a str,
 }
 
 #[cold]

@@ -36,6 +36,7 @@ impl Inst {
 
     pub fn may_store(&self) -> bool {
         match self.opcode {
+            Opcode::Isa(_) if self.modifiers.lds => true,
             Opcode::Isa(op) => op.is(OpClass::STORE | OpClass::EXPORT) && !self.is_only_routed_as_memory(),
             opcode => opcode == Opcode::Spill,
         }
@@ -49,6 +50,10 @@ impl Inst {
 
     /// Effects that its operands and memory accesses do not show. All inline assembly counts.
     pub fn has_side_effects(&self) -> bool {
+        // A sample with no result warms the cache.
+        if self.defs.is_empty() && self.is(OpClass::SAMPLER) {
+            return true;
+        }
         use Opcode::*;
         let op = match self.opcode {
             Isa(op) => op,

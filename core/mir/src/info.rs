@@ -120,6 +120,10 @@ pub struct Info {
     pub gds_size: u32,
     pub uses_dynamic_lds: bool,
     pub returns_void: bool,
+    /// It runs with all lanes on. The caller's EXEC is in VCC after the prologue, and must be there again at a return.
+    pub is_whole_wave: bool,
+    /// Some instruction needs a rounding mode of its own.
+    pub sets_rounding: bool,
     /// A pixel shader whose outputs must be computed in whole-quad mode (`amdgpu-ps-wqm-outputs`).
     pub wqm_outputs: bool,
     pub has_color_export: bool,
@@ -160,6 +164,8 @@ impl Info {
             gds_size: 0,
             uses_dynamic_lds: false,
             returns_void: true,
+            is_whole_wave: false,
+            sets_rounding: false,
             wqm_outputs: false,
             has_color_export: convention == Convention::Pixel,
             has_depth_export: false,

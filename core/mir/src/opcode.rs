@@ -108,6 +108,8 @@ pub enum Opcode {
     IndexedRead,
     /// `vector = vector (tied), value, part`, indexed by M0; or by a fourth use, an SGPR, in index mode.
     IndexedWrite,
+    /// `dst = vgpr, rounding mode`
+    RoundingConvert(Op),
     /// Reached by no lane; emits a comment.
     MaskedUnreachable,
     /// `s_endpgm` for a trap without a handler. A terminator.
@@ -138,7 +140,7 @@ pub enum Early {
     ScalarSubCarry,
     /// `dst = a, b, mask` on 64 bits, like `v_cndmask_b32`.
     VectorSelect64,
-    /// `sgpr = value`: combines the active lanes with a scalar operation.
+    /// `sgpr = value`: combines the active lanes with a scalar operation, or with a vector one on floats.
     WaveReduce(Op),
     /// `dst = vector, index, constant added to the index`
     ElementRead,
@@ -177,7 +179,7 @@ impl Opcode {
             Early(_) => (none, scc),
             IfBreak | PcRelativeAddress | CallFrameSetup | CallFrameDestroy => (none, scc),
             VectorMove64 | VectorMove64Dpp | LiveMask | PsLive | Wqm | SoftWqm | StrictWwm | StrictWqm => (exec, none),
-            SetInactive | Spill | Reload => (exec, none),
+            SetInactive | RoundingConvert(_) | Spill | Reload => (exec, none),
             EarlyTerminate => (exec | scc, none),
             BranchUndef => (scc, none),
             InitExec | InitExecFromInput => (none, exec),

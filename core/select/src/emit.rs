@@ -148,7 +148,8 @@ impl Emitter<'_> {
             || class == Class::V16 && slot.role == Use::Data && inst.memory.iter().any(|memory| memory.size < 4);
         let halves = if takes_half { 1 } else { class.halves.max(2) };
         let bank = match class.bank {
-            _ if operand.is_tied() => {
+            // A matrix instruction has one bit for the bank of both its accumulator and its result.
+            _ if operand.is_tied() || index == 2 && inst.is(OpClass::MFMA) && !inst.is(OpClass::TIED) => {
                 inst.defs.first().and_then(|def| self.f.operand_class(def)).map_or(Bank::Vgpr, |def| def.bank)
             }
             bank => accepted_bank(&slot, bank),

@@ -1,7 +1,9 @@
 //! Expands the operations that stayed whole until their unit was known.
 
 use wavelens_isa::{Feature, Op, op};
-use wavelens_mir::{Class, Early, Function, Inst, InstId, Opcode, Operand, Phys, Place, Probability, Sub, inst};
+use wavelens_mir::{
+    Class, Early, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Place, Probability, Sub, inst,
+};
 
 use crate::graph::{Graph, writes_scc};
 use crate::indexing;
@@ -103,6 +105,10 @@ fn add_with_carry(g: &mut Graph, id: InstId, ops: [Op; 2]) {
 
 /// Combines two scalars of one or two dwords before `at`.
 fn combine(g: &mut Graph, at: InstId, op: Op, a: Operand, b: Operand, class: Class) -> Operand {
+    if op.is(OpClass::VALU) {
+        let result = vector_step(g, at, inst!(op, [], a, b));
+        return g.compute(at, class, inst!(op::V_READFIRSTLANE_B32, [], result));
+    }
     if class.dwords() == 1 {
         return g.compute(at, class, inst!(op, [], a, b));
     }
@@ -133,12 +139,19 @@ fn combine(g: &mut Graph, at: InstId, op: Op, a: Operand, b: Operand, class: Cla
 fn reduce_uniform(g: &mut Graph, id: InstId, op: Op) {
     let (value, mask, exec) = (g[id].uses[0], g.mask_class(), g.exec());
     g[id].opcode = Opcode::Copy;
-    if !matches!(op, op::S_ADD_I32 | op::S_SUB_I32 | op::S_XOR_B32) {
+    if !matches!(op, op::S_ADD_I32 | op::S_SUB_I32 | op::S_XOR_B32 | op::V_ADD_F32 | op::V_SUB_F32) {
         return;
     }
     let (mov, count) = g.by_wave((op::S_MOV_B32, op::S_BCNT1_I32_B32), (op::S_MOV_B64, op::S_BCNT1_I32_B64));
     let active = g.compute(id, mask, inst!(mov, [], exec));
     let mut times = g.compute(id, Class::S32, inst!(count, [], active));
+    if op.is(OpClass::VALU) {
+        let times = vector_step(g, id, inst!(op::V_CVT_F32_I32, [], times));
+        let value = if op == op::V_SUB_F32 { value.with(OperandFlags::NEG) } else { value };
+        let product = vector_step(g, id, inst!(op::V_MUL_F32, [], value, times));
+        let read = inst!(op::V_READFIRSTLANE_B32, [g[id].defs[0]], product);
+        return g.rewrite(id, read);
+    }
     if op == op::S_XOR_B32 {
         times = g.compute(id, Class::S32, inst!(op::S_AND_B32, [], times, 1));
     }
@@ -163,6 +176,8 @@ fn reduce(g: &mut Graph, id: InstId, op: Op) {
     }
     let class = Class::sgpr(g.operand_class(&value).map_or(1, Class::dwords));
     let identity = match op {
+        op::V_ADD_F32 => i32::MIN.into(),
+        op::V_MIN_F32 | op::V_MAX_F32 => f32::NAN.to_bits().into(),
         op::S_MIN_U32 | op::S_AND_B32 => -1,
         op::S_MIN_I32 => i64::MAX >> (64 - class.bits()),
         op::S_MAX_I32 => i64::MIN >> (64 - class.bits()),

@@ -66,10 +66,18 @@ fn fits_slot(f: &Function, inst: &Inst, slot: &OperandSpec, operand: &Operand) -
     })
 }
 
+fn splits_accumulator(f: &Function, inst: &Inst, index: usize, operand: &Operand) -> bool {
+    let is_agpr = |operand| f.operand_class(operand).map(|class| class.bank == Bank::Agpr);
+    index == 2 && !inst.is(OpClass::TIED) && is_agpr(operand).is_some_and(|is| Some(is) != is_agpr(&inst.defs[0]))
+}
+
 /// Whether `operand` may take the place of a use, given the others.
 pub fn is_legal(f: &Function, inst: &Inst, index: usize, operand: &Operand) -> bool {
     let Some(slot) = inst.slot(index, &f.target) else { return operand.reg().is_some() };
     if !fits_slot(f, inst, &slot, operand) || inst.uses[index].is_tied() && operand.reg().is_none() {
+        return false;
+    }
+    if inst.is(OpClass::MFMA) && splits_accumulator(f, inst, index, operand) {
         return false;
     }
     if !is_source(&slot) || !uses_bus(f, &slot, operand) {

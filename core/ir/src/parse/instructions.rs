@@ -297,7 +297,9 @@ impl Parser<'_> {
         let (convention, return_attributes) = (self.convention()?, self.attributes()?);
         let mut detail = Box::new(Detail { convention, return_attributes, ..Detail::default() });
         let space = self.address_space()?;
+        self.parameters = "";
         inst.ty = self.ty()?;
+        detail.fixed_arguments = self.parameters.trim_end().strip_suffix("...").map(count_outer_commas);
         let mut callee = None;
         if self.token.kind == Kind::Global && self.token.text.starts_with("llvm.") {
             let name = &self.advance().text["llvm.".len()..];
@@ -334,4 +336,13 @@ impl Parser<'_> {
         inst.detail = Some(detail);
         Ok(inst)
     }
+}
+
+fn count_outer_commas(types: &str) -> u32 {
+    let mut depth = 0;
+    let is_outer = |byte: &u8| {
+        depth += i32::from(b"([{<".contains(byte)) - i32::from(b")]}>".contains(byte));
+        *byte == b',' && depth == 0
+    };
+    types.bytes().filter(is_outer).count() as u32
 }

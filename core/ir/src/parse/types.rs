@@ -10,8 +10,8 @@ impl<'a> Parser<'a> {
                 Kind::Punct(b'*') => 0,
                 Kind::Word if self.token.text == "addrspace" && self.typed_pointer_follows() => self.address_space()?,
                 Kind::Punct(b'(') => {
-                    // A function type matters only for its result, or as the pointee of a typed pointer.
-                    self.parenthesised()?;
+                    // A function type matters for its result, for its `...`, or as the pointee of a typed pointer.
+                    self.parameters = self.parenthesised()?;
                     continue;
                 }
                 _ => return Ok(ty),

@@ -126,6 +126,13 @@ impl Upgrade<'_> {
                     self.emit(Inst::new(Opcode::FCmp(FloatPredicate::Oge), Type::I1, &[value, Value::zero(Type::F32)]));
                 self.call("amdgcn.kill", &[lives])
             }
+            ("amdgcn.call.whole.wave", [callee, arguments @ ..]) => {
+                let mut call = Inst::new(Opcode::Call, old.ty, &[arguments, &[*callee]].concat());
+                let attributes = (1..=arguments.len()).filter_map(|index| old.argument_attributes(index).cloned());
+                call.detail_mut().argument_attributes = attributes.collect();
+                call.detail_mut().convention = CallingConvention::GfxWholeWave;
+                self.emit(call)
+            }
             ("amdgcn.ldexp", arguments) => self.call("ldexp", arguments),
             ("ctlz" | "cttz", &[value]) => self.call(Text::new(name), &[value, Value::FALSE]),
             ("lifetime.start" | "lifetime.end", &[_, pointer]) => self.call(Text::new(name), &[pointer]),

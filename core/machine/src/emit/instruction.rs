@@ -76,6 +76,9 @@ pub fn instruction(inst: &Inst, blocks: &[u32]) -> Option<isa::Inst> {
         let next = if spec.is_written() { defs.next() } else { uses.next() };
         operands.push(next.map_or(isa::Operand::ABSENT, |next| operand(next, blocks)));
     }
+    if op.is(OpClass::SAMPLER) && inst.defs.is_empty() {
+        operands[0] = isa::Operand::OFF;
+    }
     if op.format() == isa::Format::Image {
         operands.extend(uses.filter(|source| !source.is_tied()).map(|source| operand(source, blocks)));
     }

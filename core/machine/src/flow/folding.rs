@@ -21,7 +21,9 @@ pub(super) fn fold(f: &mut Function, is_placed: bool) {
         let mut changed = merging::merge_tails(f, is_placed);
         if changed || !is_placed {
             let mut cursor = f.next_block(f.entry());
-            while let Some(block) = cursor {
+            // A block that is moved further down is met again.
+            for _ in 0..MOST_ROUNDS * f.block_capacity() {
+                let Some(block) = cursor else { break };
                 cursor = f.next_block(block);
                 for _ in 0..MOST_ROUNDS {
                     let step = simplify(f, block);

@@ -88,6 +88,15 @@ pub fn run(f: &mut Function, argument_bytes: u32) {
         (reg, f.frame.add(FrameObject { size: 4, align: 4, is_spill: true, ..FrameObject::default() }))
     };
     let mut whole_wave = [Vec::new(), Vec::new()];
+    if f.info.is_whole_wave {
+        let is_lost = |&reg: &Phys| {
+            reg.bank() == Bank::Vgpr
+                && (!preserved.overlaps(reg) || is_result(f, reg))
+                && !f.info.whole_wave_regs.contains(&reg)
+        };
+        let lost: Vec<Phys> = written.dwords().filter(is_lost).collect();
+        f.info.whole_wave_regs.extend(lost);
+    }
     for reg in f.info.whole_wave_regs.clone() {
         whole_wave[usize::from(preserved.overlaps(reg) && !is_result(f, reg))].push(slot(f, reg));
     }
@@ -129,6 +138,9 @@ impl Plan {
     }
 
     fn transfer_whole_wave(&self, f: &Function, is_store: bool, spares: &mut Spares, code: &mut Vec<Inst>) {
+        if f.info.is_whole_wave {
+            return self.switch_whole_wave(f, is_store, spares, code);
+        }
         let (wave, mut saved_exec) = (Wave::of(f), None);
         for (regs, switch) in
             self.whole_wave.iter().zip([wave.xor_save, wave.or_save]).filter(|(regs, _)| !regs.is_empty())
@@ -140,6 +152,23 @@ impl Plan {
             code.extend(regs.iter().flat_map(|&save| self.transfer(f, save, is_store, spares)));
         }
         code.extend(saved_exec.map(|saved| inst!(wave.mov, [wave.exec], saved)));
+    }
+
+    /// A whole-wave function turns all lanes on once it has saved the idle ones, and ends the other way round.
+    fn switch_whole_wave(&self, f: &Function, is_store: bool, spares: &Spares, code: &mut Vec<Inst>) {
+        let Wave { exec, vcc, mov, xor, xor_save, or_save, .. } = Wave::of(f);
+        let [idle, all] = self
+            .whole_wave
+            .each_ref()
+            .map(|regs| regs.iter().flat_map(|&save| self.transfer(f, save, is_store, spares)));
+        let has_idle = !self.whole_wave[0].is_empty();
+        if is_store {
+            code.push(inst!(if has_idle { xor_save } else { or_save }, [vcc], -1));
+            code.extend(idle.chain(has_idle.then(|| inst!(mov, [exec], -1))).chain(all));
+        } else {
+            code.extend(all.chain(has_idle.then(|| inst!(xor, [exec], vcc, -1))).chain(idle));
+            code.push(inst!(mov, [exec], vcc));
+        }
     }
 
     fn prologue(&self, f: &Function, mut spares: Spares) -> Vec<Inst> {

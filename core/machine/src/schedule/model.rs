@@ -136,7 +136,9 @@ impl Model {
             },
             Opcode::VectorMove64 | Opcode::VectorMove64Dpp => Kind::Vector64,
             Opcode::ScalarMove64 => return Cost { latency: self.latency(Kind::Vector64), issue: 2 },
-            Opcode::SetInactive | Opcode::IndexedRead | Opcode::IndexedWrite => Kind::Vector,
+            Opcode::SetInactive | Opcode::RoundingConvert(_) | Opcode::IndexedRead | Opcode::IndexedWrite => {
+                Kind::Vector
+            }
             Opcode::Wqm | Opcode::SoftWqm | Opcode::StrictWwm | Opcode::StrictWqm => Kind::Vector,
             _ => Kind::Scalar,
         };

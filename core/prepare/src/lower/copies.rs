@@ -6,6 +6,7 @@ use Opcode::*;
 
 /// The selector spells out anything up to this many bytes.
 const LONGEST_INLINE: u64 = 256;
+const PATTERN: &str = "experimental.memset.pattern";
 
 struct Transfer<'a, 'f> {
     b: &'a Builder<'f>,
@@ -26,7 +27,7 @@ impl Transfer<'_, '_> {
             |index| b.offset(self.inst.operand(index), offset, IN_BOUNDS),
             |index: usize| common_align(self.aligns[index], step),
         );
-        let value = if b.type_of(self.inst.operand(1)).is_int() {
+        let value = if self.inst.intrinsic().is_some_and(|name| name.contains("memset")) {
             self.inst.operand(1)
         } else {
             b.load(unit_type(bytes), address(1), align(1), flags)
@@ -55,6 +56,13 @@ impl Transfer<'_, '_> {
         b.f().add_incoming(index, next, body);
         b.branch(if backward { b.icmp(Ne, next, start) } else { b.icmp(Ult, next, end) }, body, done);
         b.go_to(Position::Before(self.id));
+    }
+
+    /// Stores a value of any type so many times.
+    fn repeat(&self, size: u64) {
+        let (b, count) = (self.b, self.inst.operand(2));
+        let bytes = b.with_int(Mul, b.resize(count, Type::I64, false), size as i64);
+        self.sweep(Value::i64(0), bytes, size as i64, false);
     }
 
     fn run(&self, backward: bool) {
@@ -107,11 +115,11 @@ impl Transfer<'_, '_> {
     }
 }
 
-pub fn expand(_: Env, f: &mut Function) {
+pub fn expand(env: Env, f: &mut Function) {
     let is_long = |inst: &Inst| match inst.intrinsic() {
         Some("memcpy" | "memmove" | "memset") => inst.operand(2).unsigned().is_none_or(|bytes| bytes > LONGEST_INLINE),
         Some("memcpy.inline" | "memset.inline") => inst.operand(2).unsigned().is_none_or(|bytes| bytes > 1 << 16),
-        _ => false,
+        name => name == Some(PATTERN),
     };
     for id in f.insts_where(&is_long) {
         let inst = f[id].clone();
@@ -119,8 +127,11 @@ pub fn expand(_: Env, f: &mut Function) {
             .map(|index| inst.argument_attributes(index).and_then(|attributes| attributes.int("align")).unwrap_or(1));
         let [to, from] = [0, 1].map(|index| f.type_of(inst.operand(index)).address_space().unwrap_or(0));
         let may_overlap = inst.intrinsic() == Some("memmove") && (to == from || alias::spaces_overlap(to, from));
+        let size = (inst.intrinsic() == Some(PATTERN)).then(|| env.module.types.size(f.type_of(inst.operand(1))));
         let copy = Transfer { b: &Builder::before(f, id), id, inst, aligns };
-        if may_overlap {
+        if let Some(size) = size {
+            copy.repeat(size)
+        } else if may_overlap {
             copy.run_overlapping()
         } else {
             copy.run(false)

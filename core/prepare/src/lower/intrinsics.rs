@@ -77,14 +77,22 @@ fn access_lanes(env: Env, b: &Builder, id: InstId, inst: &Inst, name: &str) -> O
         arguments[arguments.len() - 2 + place],
         arguments[if is_load { arguments.len() - 1 } else { 0 }],
     );
-    let element = b.type_of(data).scalar_type();
+    let (element, lanes) = (b.type_of(data).scalar_type(), b.type_of(data).lanes());
+    let is_well_typed = b.type_of(mask) == Type::Vector(Scalar::Int(1), lanes)
+        && b.type_of(pointers).address_space().is_some()
+        && b.type_of(pointers).lanes() == if matches!(name, "load" | "store") { 1 } else { lanes }
+        && (!is_load || inst.ty == b.type_of(data));
+    if !is_well_typed {
+        return None;
+    }
     let align = arguments[place + 1]
         .unsigned()
         .or(inst.argument_attributes(place).and_then(|attributes| attributes.int("align")))
         .unwrap_or(1);
     let align = common_align(align, env.module.types.size(element));
     Some((0..b.type_of(data).lanes().into()).fold(data, |whole, lane| {
-        let (head, is_active) = (b.f().block_of(id), b.extract_at(mask, Value::i64(lane)));
+        let head = b.f().block_of(id);
+        let is_active = b.extract_at(mask, Value::i64(lane));
         let address = match b.type_of(pointers) {
             Type::Vector(..) => b.extract_at(pointers, Value::i64(lane)),
             ty => b.emit(Inst::new(GetElementPtr(element), ty, &[pointers, Value::i32(lane)]).with_flags(IN_BOUNDS)),

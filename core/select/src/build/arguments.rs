@@ -21,8 +21,14 @@ type Returned = (Ty, Layout, Vec<Phys>);
 impl<'d> Builder<'_, '_, 'd> {
     pub fn arguments(&mut self) -> Outcome {
         let (ir, convention) = (self.ir, self.s.f.info.convention);
-        if ir.variadic {
-            return Err("a function with variable arguments is not supported".into());
+        if ir.variadic && convention.is_entry() {
+            return Err("a kernel or a shader cannot take variable arguments".into());
+        }
+        if self.s.f.info.is_whole_wave {
+            if ir.params.first().is_none_or(|param| param.ty != Type::I1) {
+                return Err("the first parameter of a whole-wave function must be an i1".into());
+            }
+            self.s.original_exec = Some(self.s.live_in(self.env.vcc()));
         }
         if convention.is_shader() && self.env.target.os == Os::AmdHsa {
             return Err("a graphics shader cannot be compiled for amdhsa; use the amdpal triple".into());
@@ -45,12 +51,30 @@ impl<'d> Builder<'_, '_, 'd> {
                 _ if skipped.contains(&index) => continue,
                 Convention::Kernel if is_used => self.kernel_argument(index)?,
                 Convention::Kernel => continue,
+                _ if let Some(exec) = self.s.original_exec.filter(|_| index == 0) => {
+                    let (lanes, mask) =
+                        (inst!(mir::Opcode::Early(mir::Early::InverseBallot), [out(0)], arg(0)), self.env.mask_ty());
+                    smallvec![self.dag.machine(
+                        lanes,
+                        self.env.mask_class(),
+                        I1,
+                        &[self.register(exec, mask)],
+                        Some(true)
+                    )]
+                }
                 _ => self.passed_argument(param, &mut assigner)?,
             };
             if ir.users(value).any(|user| ir.block_of(user) != self.block || ir[user].op == ir::Opcode::Phi) {
                 self.share_argument(value, &leaves)?;
             }
             self.values.insert(value, leaves);
+        }
+        if ir.variadic {
+            let param = ir::Param::new(Type::ptr(ir::address_space::FLAT), Default::default(), Default::default());
+            let (leaves, regs) = (self.passed_argument(&param, &mut assigner)?, self.s.new_registers(param.ty, true)?);
+            self.write_registers(&regs, &leaves, N::AnyExt);
+            self.values.insert(Value::Arg(ir.params.len() as u32), leaves);
+            self.s.variable_arguments = Some(regs);
         }
         let count =
             |bank| assigner.taken.dwords().filter(|reg| reg.bank() == bank).last().map_or(0, |reg| reg.index() + 1);
@@ -213,6 +237,10 @@ impl<'d> Builder<'_, '_, 'd> {
                 }
             }
             None => self.store_result(&leaves)?,
+        }
+        if let Some(exec) = self.s.original_exec {
+            insts.push(Inst::copy(self.env.vcc(), exec));
+            last = last.reading(self.env.vcc());
         }
         insts.push(last);
         self.end_block(insts, &[], VOID, &args);

@@ -10,7 +10,7 @@ use super::arguments::{asserted, first_lane};
 use super::convention::{Assigner, Location, extension_of};
 use super::inputs::{PASSED_INPUTS, PASSED_WORKITEM_IDS, names_of};
 use super::parts::Layout;
-use super::state::{convention_of, leaf_type};
+use super::state::convention_of;
 use crate::Outcome;
 use crate::dag::*;
 
@@ -66,9 +66,7 @@ impl<'d> Builder<'_, '_, 'd> {
         if convention.is_entry() || convention.is_chain() {
             return Err(format!("a function with the {} convention cannot be called", convention.name()));
         }
-        if callee.is_some_and(|callee| callee.variadic) {
-            return Err("a call with variable arguments is not supported".into());
-        }
+
         if target.is_zero() || target.is_undefined() {
             return Ok(self.leaf_types(inst.ty)?.iter().map(|&ty| self.dag.undef(ty)).collect());
         }
@@ -149,8 +147,11 @@ impl<'d> Builder<'_, '_, 'd> {
         if let Some(slot) = result_slot {
             outgoing.pass(slot, false, N::AnyExt)?;
         }
-        for (index, &argument) in inst.arguments().iter().enumerate() {
-            let declared = callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
+        let fixed = inst.detail.as_ref().and_then(|detail| detail.fixed_arguments).map(|count| count as usize);
+        // A whole-wave function makes its first parameter itself.
+        let made = usize::from(callee.is_some_and(|callee| callee.convention == ir::CallingConvention::GfxWholeWave));
+        for (index, &argument) in inst.arguments().iter().enumerate().take(fixed.unwrap_or(usize::MAX)) {
+            let declared = callee.and_then(|callee| callee.params.get(index + made)).map(|param| &param.attributes);
             let attributes = inst.argument_attributes(index).filter(|own| !own.is_empty()).or(declared);
             match attributes.and_then(|attributes| Some((attributes.ty("byval")?, attributes.int("align")))) {
                 Some((ty, align)) => self.pass_by_value(&mut outgoing, argument, ty, align)?,
@@ -164,6 +165,9 @@ impl<'d> Builder<'_, '_, 'd> {
                     }
                 }
             }
+        }
+        if let Some(first) = fixed {
+            outgoing.pass(self.pack_arguments(inst, first)?, false, N::AnyExt)?;
         }
         Ok(outgoing)
     }
@@ -196,13 +200,8 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     fn load_result(&mut self, ty: Type, slot: Option<V<'d>>) -> Outcome<Values<'d>> {
-        let (types, slot) = (&self.s.module.types, slot.ok_or("this call has no room for its result")?);
-        let whole = Access::new(Memory::new(MemoryFlags::LOAD, space::PRIVATE, 0, types.align(ty) as u32));
-        let load = |(leaf, at): (Type, u64)| {
-            let ty = leaf_type(leaf)?;
-            Ok(self.load_from(ty, slot.offset_by(at as u32), whole.part(at as u32, ty.bytes())))
-        };
-        types.leaves(ty).into_iter().map(load).collect()
+        let memory = Memory::new(MemoryFlags::LOAD, space::PRIVATE, 0, self.s.module.types.align(ty) as u32);
+        self.load_leaves(ty, slot.ok_or("this call has no room for its result")?, memory)
     }
 
     fn is_tail_call(&self, id: ir::InstId, convention: Convention) -> bool {
@@ -214,6 +213,8 @@ impl<'d> Builder<'_, '_, 'd> {
         let own = extension_of(Some(&ir.return_attributes));
         inst.flags.intersects(ir::Flags::TAIL | ir::Flags::MUST_TAIL)
             && convention == self.s.f.info.convention
+&& !self.s.f.info.is_whole_wave
+&& inst.detail.as_ref().is_none_or(|detail| detail.fixed_arguments.is_none())
             && ir.next(id).is_some_and(|next| returns_it(&ir[next]))
             && (own == N::AnyExt || own == extension_of(inst.detail.as_ref().map(|detail| &detail.return_attributes)))
             && !ir.params.iter().any(|param| param.attributes.has("byval"))

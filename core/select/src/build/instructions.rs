@@ -83,6 +83,7 @@ impl<'d> Builder<'_, '_, 'd> {
             Opcode::Load => self.load(inst)?,
             Opcode::CmpXchg | Opcode::AtomicRmw(_) => self.atomic(inst)?,
             Opcode::Call => self.call(id)?,
+            Opcode::VaArg => self.next_argument(inst)?,
             Opcode::InlineAsm => self.inline_asm(inst)?,
             Opcode::Intrinsic if self.is_branch_condition(id) => return Ok(()),
             Opcode::Intrinsic => self.intrinsic(inst)?,

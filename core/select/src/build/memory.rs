@@ -157,7 +157,7 @@ impl<'d> Builder<'_, '_, 'd> {
         }
     }
 
-    fn pieces(&self, ty: Type) -> Outcome<Vec<(Ty, u32)>> {
+    pub fn pieces(&self, ty: Type) -> Outcome<Vec<(Ty, u32)>> {
         self.leaf_types(ty)?;
         self.s.module.types.leaves(ty).into_iter().map(|(leaf, at)| Ok((leaf_type(leaf)?, at as u32))).collect()
     }
@@ -169,6 +169,12 @@ impl<'d> Builder<'_, '_, 'd> {
             _ => Effect::Reads,
         };
         self.dag.load(ty, address, access, effect)
+    }
+
+    pub fn load_leaves(&self, ty: Type, address: V<'d>, memory: Memory) -> Outcome<Values<'d>> {
+        let piece =
+            |(ty, at): (Ty, u32)| self.load_from(ty, address.offset_by(at), Access::new(memory).part(at, ty.bytes()));
+        Ok(self.pieces(ty)?.into_iter().map(piece).collect())
     }
 
     pub fn load(&mut self, inst: &ir::Inst) -> Outcome<Values<'d>> {

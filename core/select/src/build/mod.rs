@@ -13,6 +13,7 @@ mod memory;
 mod parts;
 mod probabilities;
 mod state;
+mod variadic;
 
 pub use state::State;
 
@@ -153,13 +154,17 @@ impl<'d> Builder<'_, '_, 'd> {
         let Some(regs) = self.s.registers.get(&value).cloned() else {
             return Ok(types.iter().map(|&ty| self.dag.undef(ty)).collect());
         };
-        let mut regs = regs.into_iter();
+        Ok(self.join_registers(&regs, &types))
+    }
+
+    fn join_registers(&mut self, regs: &[VReg], types: &[Ty]) -> Values<'d> {
+        let mut regs = regs.iter().copied();
         let mut read = |ty: &Ty| {
             let layout = Layout::between_blocks(self.env, *ty);
             let parts: Values = regs.by_ref().take(layout.count).map(|reg| self.register(reg, layout.part)).collect();
             layout.join(*ty, &parts)
         };
-        Ok(types.iter().map(&mut read).collect())
+        types.iter().map(&mut read).collect()
     }
 
     fn write_registers(&mut self, regs: &[VReg], leaves: &[V<'d>], extension: N) {

@@ -32,6 +32,10 @@ pub struct State<'a> {
     /// Where a result that fits no registers is written.
     pub(super) result_pointer: Option<VReg>,
     pub(super) incoming_stack_bytes: u32,
+    /// The address of the arguments that the function does not name.
+    pub(super) variable_arguments: Option<Regs>,
+    /// The EXEC with which a whole-wave function was called.
+    pub(super) original_exec: Option<VReg>,
     /// The alias scopes met so far; each one's position is its bit.
     pub(super) scopes: std::cell::RefCell<Vec<ir::MetadataId>>,
     blocks: Vec<mir::BlockId>,
@@ -54,6 +58,7 @@ fn info_of(prepared: &Prepared, env: &Env) -> Info {
         no_signed_zeros: env.no_signed_zeros,
     };
     (info.lds_size, info.gds_size) = (prepared.lds.size, prepared.lds.gds_size);
+    info.is_whole_wave = ir.convention == ir::CallingConvention::GfxWholeWave;
     info.returns_void = ir.return_type == Type::Void;
     info.wqm_outputs = ir.attributes.has("amdgpu-ps-wqm-outputs");
     info.has_color_export = ir.attributes.int("amdgpu-color-export").map_or(info.has_color_export, |on| on != 0);
@@ -76,6 +81,8 @@ impl<'a> State<'a> {
         let (registers, facts, frames, phis, result_pointer, incoming_stack_bytes, scopes) = Default::default();
         let mut state = State {
             f,
+            variable_arguments: None,
+            original_exec: None,
             module,
             prepared,
             ir,

@@ -307,7 +307,12 @@ impl<'d> Selector<'d> {
 
     fn buffer(&self, v: V<'d>, mut template: Template) -> Operand {
         let (mut inst, class, args) = (template.insts.remove(0), template.outputs[0], v.args());
-        let (offset, constant) = self.split_buffer_offset(args[2]);
+        // A load into LDS adds its constant to both addresses.
+        let (offset, constant) = if inst.modifiers.lds && !args[2].is(0) {
+            (Some(args[2].into()), 0)
+        } else {
+            self.split_buffer_offset(args[2])
+        };
         let address = match (inst.modifiers.idxen, offset) {
             (true, Some(offset)) => self.pair(true, args[1], offset),
             (true, None) => args[1].into(),
@@ -316,15 +321,24 @@ impl<'d> Selector<'d> {
         let is_null = self.env.has(Feature::RestrictedSoffset) && args[3].is(0);
         let returns = v.ty() != VOID && (v.uses() > 0 || !inst.is(OpClass::ATOMIC));
         let is_tied = returns && inst.is(OpClass::ATOMIC);
-        inst.uses.extend(args.get(4).map(|&data| if is_tied { Operand::from(data).tied() } else { data.into() }));
+        let fills_lds = inst.modifiers.lds;
+        inst.uses.extend(
+            args.get(4)
+                .filter(|_| !fills_lds)
+                .map(|&data| if is_tied { Operand::from(data).tied() } else { data.into() }),
+        );
         inst.uses.extend([address, args[0].into(), if is_null { Phys::NULL.into() } else { args[3].into() }]);
         if inst.modifiers.tfe {
             let zero = self.vector_constant(0);
             inst.uses.push(self.sequence(class, (0..class.dwords()).map(|at| (zero, Sub::dword(at)))).tied());
         }
         let modifiers = &mut inst.modifiers;
-        (modifiers.offen, modifiers.offset) = (offset.is_some(), constant as i32);
+        (modifiers.offen, modifiers.offset) = (offset.is_some(), modifiers.offset + constant as i32);
         modifiers.cache |= if is_tied { cache::GLC } else { 0 };
+        if fills_lds {
+            self.push_effect(Unit::default(), [Inst::copy(Phys::M0, args[4]), inst]);
+            return Operand::ABSENT;
+        }
         let result = self.finish_access(inst, returns.then_some(class));
         match returns && class.dwords() > v.ty().dwords() {
             true => self.part(result, Sub::dwords(0, v.ty().dwords()), Class::vgpr(v.ty().dwords())),

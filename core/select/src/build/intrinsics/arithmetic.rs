@@ -63,6 +63,12 @@ fn instruction_named(name: &str) -> Option<Op> {
         "fdot2.f16.f16" => op::V_DOT2_F16_F16,
         "fdot2.bf16.bf16" => op::V_DOT2_BF16_BF16,
         "prng.b32" => op::V_PRNG_B32,
+        "ashr.pk.i8.i32" => op::V_ASHR_PK_I8_I32,
+        "ashr.pk.u8.i32" => op::V_ASHR_PK_U8_I32,
+        "dot4.f32.fp8.fp8" => op::V_DOT4_F32_FP8_FP8,
+        "dot4.f32.fp8.bf8" => op::V_DOT4_F32_FP8_BF8,
+        "dot4.f32.bf8.fp8" => op::V_DOT4_F32_BF8_FP8,
+        "dot4.f32.bf8.bf8" => op::V_DOT4_F32_BF8_BF8,
         _ => return None,
     })
 }
@@ -98,6 +104,11 @@ impl<'d> Builder<'_, '_, 'd> {
             "frexp.exp" => x.to(N::FrexpExp, if x.ty().bits == 16 { I16 } else { I32 }).sext(ty),
             "cvt.pkrtz" => dag.get(N::PackRtz, I32, call.first(2)?).cast(ty),
             "sffbh" => x.un(N::FindSign),
+            "bitop3" => {
+                let mut logic = Inst::build(op::V_BITOP3_B32.into(), &[out(0)], &[arg(0), arg(1), arg(2)]).e64();
+                logic.modifiers.selector = call.imm(3)? as u8;
+                self.pure(logic, wavelens_mir::Class::V32, ty, call.first(3)?)
+            }
             "mul.u24" | "mul.i24" => {
                 let (low, high) =
                     if call.name == "mul.u24" { (N::MulU24, N::MulHiU24) } else { (N::MulI24, N::MulHiI24) };

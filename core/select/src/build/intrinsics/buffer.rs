@@ -86,6 +86,21 @@ impl<'d> Builder<'_, '_, 'd> {
         }
     }
 
+    fn buffer_to_lds(&self, call: &Call<'_, 'd>, has_index: bool) -> Lowered<'d> {
+        let (dag, rest, bytes) = (self.dag, 3 + usize::from(has_index), call.imm(2)?);
+        let Some(op) = Op::named(&format!("buffer_load_{}", transfers::load_size(bytes)?.0)) else { return Ok(None) };
+        let mut inst = self.filling_lds(Inst::build(op.into(), &[], &[]), bytes)?;
+        let (modifiers, aux) = (&mut inst.modifiers, call.imm(rest + 3)?);
+        (modifiers.lds, modifiers.idxen, modifiers.cache) = (true, has_index, self.cache_bits(aux));
+        modifiers.offset = call.imm(rest + 2)? as i32;
+        let (index, target) =
+            (if has_index { call.arg(3)? } else { dag.i32(0) }, crate::build::arguments::first_lane(call.arg(1)?));
+        let args = [call.arg(0)?.cast(I32.times(4)), index, call.arg(rest)?, call.arg(rest + 1)?, target];
+        dag.add(N::Buffer(dag.add_template(Template::new([inst], &[Class::V32]))), VOID, &args, Effect::Writes, None);
+        self.advance();
+        Ok(Some(Values::new()))
+    }
+
     pub(super) fn buffer(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
         let dag = self.dag;
         match call.name {
@@ -103,8 +118,11 @@ impl<'d> Builder<'_, '_, 'd> {
         }
         let Some((addressing, action)) = call.name.split_once("buffer.") else { return Ok(None) };
         let (has_index, is_typed) = (addressing.starts_with("struct."), addressing.ends_with(".t"));
-        if !has_index && !addressing.starts_with("raw.") || action.contains("lds") {
+        if !has_index && !addressing.starts_with("raw.") {
             return Ok(None);
+        }
+        if action == "load.lds" {
+            return self.buffer_to_lds(call, has_index);
         }
         let atomic = action.strip_prefix("atomic.");
         let data_count = usize::from(!action.starts_with("load")) + usize::from(atomic == Some("cmpswap"));
@@ -116,6 +134,9 @@ impl<'d> Builder<'_, '_, 'd> {
         let aux = call.imm(call.args.len() - 1)?;
         let ty = if data_count > 0 { call.args[0].ty() } else { call.ty };
         let is_formatted = is_typed || action.ends_with("format");
+        if ty == VOID || is_formatted && !matches!(ty.bits, 16 | 32) {
+            return Err(format!("llvm.amdgcn.{} is not supported for this type", call.name));
+        }
         let (flags, verb) = match (atomic, data_count) {
             (Some(_), _) => (MemoryFlags::LOAD | MemoryFlags::STORE, "atomic"),
             (None, 0) => (MemoryFlags::LOAD, "load"),

@@ -121,7 +121,8 @@ impl<'d> Builder<'_, '_, 'd> {
         crate::build::parts::from_dwords(moved, ty)
     }
 
-    fn interpolate(&self, call: &Call<'_, 'd>) -> Lowered<'d> {
+    fn interpolate(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
+        self.s.f.info.sets_rounding |= matches!(call.name, "interp.p1.f16" | "interp.p2.f16");
         let (ty, args) = (call.ty, &call.args);
         let narrow_banks = self.env.has(Feature::LdsBankCount16);
         let run = |inst, args: &[V<'d>]| self.with_m0(inst, self.env.class(ty, true), ty, args, Effect::None);

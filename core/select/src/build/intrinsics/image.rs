@@ -7,9 +7,17 @@ use wavelens_mir::{Inst, Opcode};
 use super::*;
 use crate::build::parts::to_dwords;
 
-/// In the hardware's order, each with its number of gradients per direction.
-const DIMENSIONS: [(&str, usize); 8] =
-    [("1d", 1), ("2d", 2), ("3d", 3), ("cube", 2), ("1darray", 1), ("2darray", 2), ("2dmsaa", 2), ("2darraymsaa", 2)];
+/// In the hardware's order, each with its numbers of gradients per direction and of coordinates.
+const DIMENSIONS: [(&str, usize, usize); 8] = [
+    ("1d", 1, 1),
+    ("2d", 2, 2),
+    ("3d", 3, 3),
+    ("cube", 2, 3),
+    ("1darray", 1, 2),
+    ("2darray", 2, 3),
+    ("2dmsaa", 2, 3),
+    ("2darraymsaa", 2, 4),
+];
 
 impl<'d> Builder<'_, '_, 'd> {
     /// Each run of 16-bit values shares dwords in pairs.
@@ -41,42 +49,58 @@ impl<'d> Builder<'_, '_, 'd> {
         if name == "bvh.intersect.ray" {
             return one(self.intersect_ray(call)?);
         }
-        let Some((action, dimension)) = name.rsplit_once('.') else { return Ok(None) };
-        let Some(dim) = DIMENSIONS.iter().position(|(known, _)| *known == dimension) else { return Ok(None) };
+        let Some((action, dimension)) = name.trim_end_matches(".nortn").rsplit_once('.') else { return Ok(None) };
+        let Some(dim) = DIMENSIONS.iter().position(|(known, ..)| *known == dimension) else { return Ok(None) };
         let has = |word| action.split('.').any(|part| part == word);
-        let (is_atomic, is_gather) = (has("atomic"), has("gather4") || has("msaa"));
+        let (is_atomic, is_gather) = (has("atomic"), has("gather4") || has("msaa") && !has("x"));
+        if has("msaa") && has("x") != (self.env.generation < 11) {
+            return Ok(None);
+        }
         let has_sampler = has("sample") || has("gather4") || has("getlod");
         let data_count = usize::from(is_atomic || has("store")) + usize::from(has("cmpswap"));
         let first_address = data_count + usize::from(!is_atomic);
         let resource = call.args.len().saturating_sub(if has_sampler { 5 } else { 3 });
-        let given = call
-            .args
-            .get(first_address..resource)
-            .filter(|given| !given.is_empty())
-            .ok_or("this image access has no address")?;
-
-        let extras = ["o", "b", "c"].into_iter().filter(|&word| has(word)).count().min(given.len());
+        let extras = ["o", "b", "c"].into_iter().filter(|&word| has(word)).count();
         let gradients = if has("d") || has("cd") { DIMENSIONS[dim].1 } else { 0 };
-        let coordinates = given
-            .get(extras + 2 * gradients..)
-            .filter(|rest| !rest.is_empty())
-            .ok_or("this image access has no coordinates")?;
+        let levels = ["mip", "l", "cl"].into_iter().filter(|&word| has(word)).count();
+        let count = extras + 2 * gradients + if has("getresinfo") { 1 } else { DIMENSIONS[dim].2 + levels };
+        if resource != first_address + count {
+            return Err(format!("this image access takes {count} address values"));
+        }
+        let given = &call.args[first_address..resource];
+        let coordinates = &given[extras + 2 * gradients..];
+        let ty = if data_count > 0 { call.args[0].ty() } else { call.ty };
+        let is_alike = |run: &[V]| run.iter().all(|value| value.ty() == run[0].ty());
+        let is_well_typed = given.iter().all(|value| matches!(value.ty(), I16 | I32 | F16 | F32))
+            && is_alike(coordinates)
+            && is_alike(&given[extras..][..2 * gradients])
+            && is_alike(&call.args[..data_count])
+            && matches!((call.args[resource].ty().bits, call.args[resource].ty().lanes), (32, 4 | 8))
+            && (!has_sampler || call.args[resource + 1].ty().size() == 128)
+            && match ty.bits {
+                0 => name.ends_with(".nortn"),
+                _ if is_atomic => matches!(ty.size(), 32 | 64),
+                bits => (bits == 32 || bits == 16 && !action.starts_with("get")) && ty.count() <= 4,
+            };
+        if !is_well_typed {
+            return Err(format!("llvm.amdgcn.{} does not take or give these types", call.name));
+        }
         let mut addresses = Values::new();
         let runs = given[..extras].chunks(1).chain(given[extras..][..2 * gradients].chunks(gradients.max(1)));
         runs.chain([coordinates]).for_each(|run| self.pack_halves(run, &mut addresses));
         let is_g16 = gradients > 0 && given[extras].ty().bits == 16 && self.env.has(Feature::G16);
         let stem = action.replace("getresinfo", "get_resinfo").replace("getlod", "get_lod").replace('.', "_");
-        let Some(op) = Op::named(&format!("image_{stem}{}", if is_g16 { "_g16" } else { "" })) else { return Ok(None) };
-
-        let ty = if data_count > 0 { call.args[0].ty() } else { call.ty };
-        let (control, aux) = (call.imm(call.args.len() - 2)?, call.imm(call.args.len() - 1)?);
+        let spelling = format!("image_{}{}", stem.trim_end_matches("_x"), if is_g16 { "_g16" } else { "" });
+        let Some(op) = Op::named(&spelling).or(Op::spelled(&spelling, &self.env.target)) else { return Ok(None) };
+        let (control, aux) =
+            (if call.ty == VOID { 0 } else { call.imm(call.args.len() - 2)? & 3 }, call.imm(call.args.len() - 1)?);
         let mut inst = Inst::build(Opcode::Isa(op), &[], &[]);
         let modifiers = &mut inst.modifiers;
         modifiers.dmask =
             if is_atomic { low_bits(ty.dwords() * data_count as u32) as u8 } else { call.imm(data_count)? as u8 & 15 };
         (modifiers.dim, modifiers.da) = (dim as u8, self.env.generation < 10 && matches!(dim, 3 | 4 | 5 | 7));
         (modifiers.tfe, modifiers.lwe) = (control & 1 != 0, control & 2 != 0);
-        modifiers.unorm = if has_sampler { call.flag(resource + 2)? } else { self.env.generation < 12 };
+        modifiers.unorm = if has_sampler { call.flag(resource + 2)? } else { self.env.generation < 12 || has("msaa") };
         (modifiers.a16, modifiers.d16) = (coordinates[0].ty().bits == 16, ty.bits == 16 && !is_atomic);
         modifiers.cache = self.cache_bits(aux) | if is_atomic { cache::GLC } else { 0 };
         modifiers.r128 = call.args[resource].ty().size() == 128;
@@ -85,7 +109,7 @@ impl<'d> Builder<'_, '_, 'd> {
             modifiers.dmask = 1;
         }
         let lanes = if is_gather { 4 } else { modifiers.dmask.count_ones() };
-        if lanes == 0 && data_count == 0 {
+        if lanes == 0 && data_count == 0 && ty != VOID {
             return one(self.dag.undef(ty));
         }
 
@@ -119,7 +143,7 @@ impl<'d> Builder<'_, '_, 'd> {
         }
         let (flags, effect) = match data_count {
             _ if has("getresinfo") || has("getlod") => (MemoryFlags::LOAD | MemoryFlags::INVARIANT, Effect::None),
-            0 => (MemoryFlags::LOAD, Effect::Reads),
+            0 => (MemoryFlags::LOAD, if ty == VOID { Effect::Writes } else { Effect::Reads }),
             _ if is_atomic => (MemoryFlags::LOAD | MemoryFlags::STORE, Effect::Writes),
             _ => (MemoryFlags::STORE, Effect::Writes),
         };
@@ -142,6 +166,12 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn intersect_ray(&self, call: &Call<'_, 'd>) -> Outcome<V<'d>> {
         let &[node, extent, origin, direction, inverse, descriptor] = call.first(6)? else { unreachable!() };
+        if direction.ty() != inverse.ty()
+            || direction.ty().count() != 3
+            || !matches!(direction.ty().element(), F16 | F32)
+        {
+            return Err("a ray's direction and its inverse are three floats or three halves".into());
+        }
         let (dag, is_a16, is_grouped) = (self.dag, direction.ty().bits == 16, self.env.generation >= 11);
         let mut groups: Values = smallvec![to_dwords(node, N::AnyExt), extent.bits(), origin.bits()];
         if !is_a16 {

@@ -1,7 +1,7 @@
 //! Intrinsics that move values between the lanes of a wave, or that keep track of which lanes run.
 
 use wavelens_isa::{Dpp, Encoding, Feature, Op, op};
-use wavelens_mir::{Class, Constraints, Early, Inst, Opcode, inst};
+use wavelens_mir::{Class, Constraints, Early, Inst, OpClass, Opcode, inst};
 
 use super::*;
 use crate::build::instructions::int_condition;
@@ -18,6 +18,10 @@ fn reduction_named(name: &str) -> Option<Op> {
         "and" => op::S_AND_B32,
         "or" => op::S_OR_B32,
         "xor" => op::S_XOR_B32,
+        "fadd" => op::V_ADD_F32,
+        "fsub" => op::V_SUB_F32,
+        "fmin" => op::V_MIN_F32,
+        "fmax" => op::V_MAX_F32,
         _ => return None,
     })
 }
@@ -86,6 +90,24 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             "ds.permute" => dag.add(N::Permute(op::DS_PERMUTE_B32), ty, call.first(2)?, Effect::Anywhere, Some(true)),
             "ds.bpermute" => dag.add(N::Permute(op::DS_BPERMUTE_B32), ty, call.first(2)?, Effect::Anywhere, Some(true)),
+            "ds.bpermute.fi.b32" => {
+                dag.add(N::Permute(op::DS_BPERMUTE_FI_B32), ty, call.first(2)?, Effect::Anywhere, Some(true))
+            }
+            "wave.shuffle" => {
+                let (dwords, lane) = (to_dwords(x, N::AnyExt), call.arg(1)?);
+                from_dwords(dag.build_with(dwords.ty().count(), |at| self.take_from_lane(dwords.lane(at), lane)), ty)
+            }
+            "permlane16.swap" | "permlane32.swap" => {
+                let op =
+                    if call.name == "permlane16.swap" { op::V_PERMLANE16_SWAP_B32 } else { op::V_PERMLANE32_SWAP_B32 };
+                let mut swap = inst!(op, [out(0).tied(), out(1).tied()], arg(0).tied(), arg(1).tied());
+                if call.flag(2)? || call.flag(3)? {
+                    swap = swap.e64();
+                    (swap.modifiers.dpp.fetch_inactive, swap.modifiers.dpp.bound_ctrl) = (call.flag(2)?, call.flag(3)?);
+                }
+                let node = self.emit(Template::new([swap], &[Class::V32; 2]), I32, call.first(2)?, Effect::Anywhere);
+                return Ok(Some([node, node.result(1, I32)].into_iter().collect()));
+            }
             "mbcnt.lo" | "mbcnt.hi" => self.count_lanes(call)?,
             "ballot" => self.ballot(x).zext(ty),
             "inverse.ballot" => self.pure(
@@ -104,6 +126,38 @@ impl<'d> Builder<'_, '_, 'd> {
             "end.cf" => self.perform([inst!(Opcode::EndCf, [], arg(0))], &[x]),
             _ => return Ok(None),
         })
+    }
+
+    /// On GFX10 and GFX11 a permutation stays within each half of a wave of 64.
+    fn take_from_lane(&self, x: V<'d>, lane: V<'d>) -> V<'d> {
+        let address = lane.shl(2);
+        let permute =
+            |x| self.dag.add(N::Permute(op::DS_BPERMUTE_B32), I32, &[address, x], Effect::Anywhere, Some(true));
+        if self.env.target.wave_size() == 32 || !matches!(self.env.generation, 10 | 11) {
+            return permute(x);
+        }
+        let vector = |inst, args: &[V<'d>]| self.dag.machine(inst, Class::V32, I32, args, Some(true));
+        let everywhere = |x| {
+            vector(
+                inst!(Opcode::SetInactive, [out(0)], arg(0), arg(1), arg(2)),
+                &[x, self.dag.undef(I32), self.dag.undef(I1)],
+            )
+        };
+        let swapped = vector(inst!(op::V_PERMLANE64_B32, [out(0)], arg(0)), &[everywhere(x)]);
+        let across = self.dag.add(
+            N::Permute(op::DS_BPERMUTE_B32),
+            I32,
+            &[everywhere(address), swapped],
+            Effect::Anywhere,
+            Some(true),
+        );
+        let across = vector(
+            inst!(Opcode::StrictWwm, [out(0).with(wavelens_mir::OperandFlags::EARLY_CLOBBER)], arg(0)),
+            &[across],
+        );
+        let count = |op, below| vector(inst!(op, [out(0)], -1, arg(0)), &[below]);
+        let own = count(op::V_MBCNT_HI_U32_B32, count(op::V_MBCNT_LO_U32_B32, self.dag.i32(0)));
+        own.xor(lane).and(32).cmp(Cc::EQ, 0).select(permute(x), across)
     }
 
     fn shuffle(&self, old: V<'d>, source: V<'d>, dpp: Dpp) -> V<'d> {
@@ -150,6 +204,9 @@ impl<'d> Builder<'_, '_, 'd> {
         if a.ty() == I1 && cc == Cc::NE && b.is(0) {
             return Ok(self.ballot(a).zext(call.ty));
         }
+        if a.ty().bits > 32 && a.ty().bits != 64 {
+            return Err(format!("lanes of {} cannot be compared", a.ty()));
+        }
         if a.ty().bits < 32 && !(a.ty().bits == 16 && self.env.has16) {
             let extension = if cc.is_u() || cc.is_equality() { N::Zext } else { N::Sext };
             let (extension, wide) = if a.ty().is_int() { (extension, I32) } else { (N::FpExt, F32) };
@@ -159,7 +216,7 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     fn reduce_wave(&self, op: Op, x: V<'d>) -> Outcome<V<'d>> {
-        if x.ty() != I32 && x.ty() != I64 {
+        if !if op.is(OpClass::VALU) { x.ty() == F32 } else { matches!(x.ty(), I32 | I64) } {
             return Err(format!("a wave reduction of {} is not supported", x.ty()));
         }
         if x.is_undef() {

@@ -3,19 +3,21 @@
 mod arithmetic;
 mod buffer;
 mod derived;
+mod formats;
 mod graphics;
 mod image;
 mod lanes;
 mod matrix;
 mod mode;
 mod system;
+mod transfers;
 
 use smallvec::smallvec;
 use wavelens_ir::{self as ir, FloatPredicate};
 use wavelens_mir::MemoryFlags;
 
-use super::Builder;
 use super::instructions::flags_of;
+use super::{Builder, parts};
 use crate::Outcome;
 use crate::dag::*;
 
@@ -131,7 +133,8 @@ fn is_silent(name: &str) -> bool {
     matches!(
         name,
         "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "var.annotation" | "fake.use"
-    ) || matches!(name, "invariant.end" | "pseudoprobe" | "prefetch")
+    ) || matches!(name, "invariant.end" | "va_end" | "pseudoprobe")
+        || name.starts_with("prefetch")
         || name.starts_with("experimental.convergence.")
         || name.starts_with("dbg.")
         || name.starts_with("lifetime.")
@@ -140,32 +143,51 @@ fn is_silent(name: &str) -> bool {
 impl<'d> Builder<'_, '_, 'd> {
     pub fn intrinsic(&mut self, inst: &ir::Inst) -> Outcome<Values<'d>> {
         let full_name = inst.intrinsic().unwrap_or_default();
+        let refusal = || format!("the intrinsic llvm.{full_name} is not supported");
+        if inst.detail.as_ref().is_some_and(|detail| detail.effects.contains(ir::Effects::UNKNOWN)) {
+            return Err(refusal());
+        }
         if is_silent(full_name) {
             return Ok(Values::new());
         }
         if full_name == "amdgcn.cs.chain" {
             return self.chain(inst).map(|()| Values::new());
         }
-        let ty = self.leaf_types(inst.ty)?.first().copied().unwrap_or(VOID);
+        let types = self.leaf_types(inst.ty)?;
+        let ty = types.first().copied().unwrap_or(VOID);
         let own_name = full_name.strip_prefix("amdgcn.");
         let name = own_name.or(full_name.strip_prefix("experimental.constrained.")).unwrap_or(full_name);
         let call = Call { name, inst, args: self.operands(inst)?, ty };
         let families: &[fn(&mut Self, &Call<'_, 'd>) -> Lowered<'d>] = match own_name {
-            Some(_) => {
-                &[Self::arithmetic, Self::graphics, Self::system, Self::lanes, Self::buffer, Self::image, Self::matrix]
-            }
+            Some(_) => &[
+                Self::arithmetic,
+                Self::graphics,
+                Self::system,
+                Self::lanes,
+                Self::buffer,
+                Self::image,
+                Self::matrix,
+                Self::small_floats,
+                Self::transfers,
+            ],
             None => &[Self::math, Self::overflowing, Self::generic, Self::derived, Self::mode],
         };
         for family in families {
             if let Some(results) = family(self, &call)? {
-                return Ok(results);
+                return match results.iter().map(|result| result.ty()).eq(types) {
+                    true => Ok(results),
+                    false => Err(format!("llvm.{full_name} does not give this type")),
+                };
             }
         }
-        Err(format!("the intrinsic llvm.{full_name} is not supported"))
+        Err(refusal())
     }
 
     fn math(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
         let (dag, ty) = (self.dag, call.ty);
+        if ty.element() == F64 && (call.name == "pow" || call.name == "powi" && call.arg(1)?.k().is_none()) {
+            return Err("there is no instruction for a power of doubles".into());
+        }
         if let Some((op, count)) = plain_operation(call.name) {
             return one(dag.get_flagged(op, ty, call.first(count)?, flags_of(call.inst)));
         }
@@ -177,6 +199,7 @@ impl<'d> Builder<'_, '_, 'd> {
             "cttz" => x.un(if call.flag(1)? { N::CttzNonzero } else { N::Cttz }),
             "lround" | "llround" => x.un(N::Round).to(N::FpToS, ty),
             "lrint" | "llrint" => x.un(N::RoundEven).to(N::FpToS, ty),
+            "fptrunc.round" => self.truncate_rounding(call)?,
             "convert.from.fp16" => x.cast(F16).to(N::FpExt, ty),
             "convert.to.fp16" => x.to(N::FpRound, F16).cast(ty),
             "is.fpclass" => dag.get(N::Class, ty, &[x, dag.int(ty.of(I32), call.imm(1)?.into())]),
@@ -185,7 +208,7 @@ impl<'d> Builder<'_, '_, 'd> {
             "scmp" | "ucmp" => {
                 let (less, greater) = if call.name == "scmp" { (Cc::LT, Cc::GT) } else { (Cc::ULT, Cc::UGT) };
                 let y = call.arg(1)?;
-                x.cmp(less, y).select(dag.int(ty, u64::MAX), x.cmp(greater, y).zext(ty))
+                x.cmp(less, y).select(dag.int(ty, u64::MAX), x.cmp(greater, y).select(dag.int(ty, 1), 0))
             }
             "fcmp" | "fcmps" => {
                 let predicate = call
@@ -195,7 +218,11 @@ impl<'d> Builder<'_, '_, 'd> {
                     .find_map(|&value| FloatPredicate::from_keyword(self.metadata_text(value)?));
                 x.cmp(Cc(predicate.ok_or("this comparison has no predicate")? as u8), call.arg(1)?)
             }
-            "frexp" => return Ok(Some(self.split_float(x, self.leaf_types(call.inst.ty)?[1]))),
+            "frexp" => {
+                let exponent =
+                    self.leaf_types(call.inst.ty)?.get(1).copied().filter(|ty| ty.is_int() && ty.lanes == x.ty().lanes);
+                return Ok(Some(self.split_float(x, exponent.unwrap_or(x.ty().of(I32)))));
+            }
             "sincos" => return Ok(Some(smallvec![x.un(N::Sin), x.un(N::Cos)])),
             _ => return Ok(None),
         })
@@ -222,7 +249,8 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn overflowing(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
         let Some(name) = call.name.strip_suffix(".with.overflow") else { return Ok(None) };
-        let (a, b, ty) = (call.arg(0)?, call.arg(1)?, call.ty);
+        let (a, b) = (call.arg(0)?, call.arg(1)?);
+        let ty = a.ty();
         let has_carry = ty == I32 || ty == I64;
         let (value, overflow) = match name {
             "uadd" | "usub" if has_carry => {
@@ -237,6 +265,12 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             "sadd" => (a.plus(b), b.cmp(Cc::LT, 0).xor(a.plus(b).cmp(Cc::LT, a))),
             "ssub" => (a.minus(b), b.cmp(Cc::GT, 0).xor(a.minus(b).cmp(Cc::LT, a))),
+            "umul" | "smul" if ty.bits <= 16 => {
+                let extension = if name == "umul" { N::Zext } else { N::Sext };
+                let whole = a.to(extension, ty.of(I32)).times(b.to(extension, ty.of(I32)));
+                let (low, high) = (whole.any(ty), whole.srl(ty.width()).any(ty));
+                (low, high.cmp(Cc::NE, if name == "umul" { low.like(0) } else { low.sign() }))
+            }
             "umul" => (a.times(b), a.bin(N::MulHiU, b).cmp(Cc::NE, 0)),
             _ => (a.times(b), a.bin(N::MulHiS, b).cmp(Cc::NE, a.times(b).sign())),
         };
@@ -258,6 +292,9 @@ impl<'d> Builder<'_, '_, 'd> {
                 return Ok(Some(self.leaf_types(call.inst.ty)?.iter().map(|&ty| self.dag.undef(ty)).collect()));
             }
             "ptrmask" => call.arg(0)?.and(call.arg(1)?.not().zext(call.ty).not()),
+            "va_start" => return self.start_list(call.inst.operand(0)).map(Some),
+            "va_copy" => return self.copy_list(call.inst.operand(0), call.inst.operand(1)).map(Some),
+            "get.dynamic.area.offset" => self.dag.int(call.ty, 0),
             "is.constant" => self.dag.bool(call.arg(0)?.is_const()),
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => return self.copy_memory(call),
             _ => return Ok(None),

@@ -40,7 +40,7 @@ impl<'d> Builder<'_, '_, 'd> {
         let (mode_bits, has_handler) = (if generation >= 9 { 24 } else { 19 }, self.env.target.os == Os::AmdHsa);
         let scale = if self.env.target.uses_flat_scratch() { 0 } else { self.env.target.wave_size().ilog2() };
         self.divergent = false;
-        one(match call.name {
+        one(match if call.name == "ubsantrap" { "trap" } else { call.name } {
             "trap" if has_handler && generation < 9 => {
                 let queue = match self.s.module.flag("amdhsa_code_object_version") {
                     Some(..500) => self.input(Input::QueuePointer),
@@ -76,18 +76,19 @@ impl<'d> Builder<'_, '_, 'd> {
                     _ => self.read_state(Inst::copy(out(0), reg), ty, &[]),
                 }
             }
-            "stacksave" => self.read_state(Inst::copy(out(0), Phys::STACK_POINTER), ty, &[]).srl(scale),
-            "stackrestore" => {
+            "stacksave" => self.read_state(Inst::copy(out(0), Phys::STACK_POINTER), I32, &[]).srl(scale),
+            "stackrestore" if call.arg(0)?.ty() == I32 => {
                 self.perform([Inst::copy(Phys::STACK_POINTER, arg(0))], &[first_lane(call.arg(0)?).shl(scale)])
             }
             "returnaddress" if self.env.is_entry || call.flag(0)? => dag.int(ty, 0),
             "returnaddress" => {
                 let address = self.s.live_in(Phys::RETURN_ADDRESS);
-                dag.machine(Inst::copy(out(0), address), Class::S64, ty, &[], Some(false))
+                dag.machine(Inst::copy(out(0), address), Class::S64, I64, &[], Some(false))
             }
             "get.fpmode" => self.get_register(field(MODE, 0, mode_bits)).and(low_bits(mode_bits) & 0x87_f3ff).zext(ty),
+            "set.fpmode" => self.set_register(field(MODE, 0, mode_bits), first_lane(call.arg(0)?.any(I32))),
             "get.fpenv" => self.get_register(field(MODE, 0, 23)).pair(self.get_register(field(TRAP_STATUS, 0, 5))),
-            "set.fpenv" => {
+            "set.fpenv" if call.arg(0)?.ty() == I64 => {
                 self.set_register(field(MODE, 0, 23), first_lane(call.arg(0)?.dword(0)));
                 self.set_register(field(TRAP_STATUS, 0, 5), first_lane(call.arg(0)?.dword(1)))
             }
@@ -96,7 +97,7 @@ impl<'d> Builder<'_, '_, 'd> {
                 let entry = table.srl(self.get_register(ROUNDING).shl(2)).any(I32).and(15);
                 entry.cmp(Cc::ULT, 4).select(entry, entry.plus(4))
             }
-            "set.rounding" => {
+            "set.rounding" if call.arg(0)?.ty() == I32 => {
                 let (number, table) = (call.arg(0)?, nibbles(rounding_numbers().into_iter().zip(0..)));
                 let hardware = match number.k() {
                     Some(number) => {

@@ -100,15 +100,35 @@ impl<'d> Builder<'_, '_, 'd> {
                     self.pure(Inst::copy(out(0), wavelens_mir::Phys::ttmp(8)), wavelens_mir::Class::S32, I32, &[]);
                 packed.tern(N::BfeU, 25, 5)
             }
-            "ds.bvh.stack.rtn" => {
-                let mut push = inst!(op::DS_BVH_STACK_RTN_B32, [out(0), out(1).tied()], arg(0).tied(), arg(1), arg(2));
+            "reloc.constant" => {
+                let name = self.metadata_text(call.inst.operand(0)).ok_or("this relocation has no name")?.to_owned();
+                let value = Operand::symbol(self.s.f.symbol(&name), wavelens_mir::Relocation::Abs32Lo, 0);
+                dag.machine(inst!(op::S_MOV_B32, [out(0)], value), Class::S32, I32, &[], None)
+            }
+            "s.barrier.leave" => self.perform([inst!(op::S_BARRIER_LEAVE, [])], &[]),
+            "s.barrier.signal.isfirst" => {
+                let signal = inst!(op::S_BARRIER_SIGNAL_ISFIRST, [], call.imm(0)? as i32);
+                let insts = [inst!(op::S_CMP_EQ_U32, [], 0, 0), signal, inst!(op::S_CSELECT_B32, [out(0)], -1, 0)];
+                self.divergent = false;
+                self.emit(Template::new(insts, &[Class::S32]), I32, &[], Effect::Writes).cmp(Cc::NE, 0)
+            }
+            "s.barrier.init" => self.named_barrier(op::S_BARRIER_INIT, call)?,
+            "s.barrier.join" => self.named_barrier(op::S_BARRIER_JOIN, call)?,
+            "s.barrier.signal.var" => self.named_barrier(op::S_BARRIER_SIGNAL, call)?,
+            "s.get.barrier.state" | "s.get.named.barrier.state" => self.named_barrier(op::S_GET_BARRIER_STATE, call)?,
+            name if name.starts_with("ds.bvh.stack.") => {
+                let (op, entries, popped) = match name {
+                    "ds.bvh.stack.push8.pop1.rtn" => (op::DS_BVH_STACK_PUSH8_POP1_RTN_B32, 8, I32),
+                    "ds.bvh.stack.push8.pop2.rtn" => (op::DS_BVH_STACK_PUSH8_POP2_RTN_B64, 8, I64),
+                    _ => (op::DS_BVH_STACK_RTN_B32, 4, I32),
+                };
+                if call.arg(2)?.ty() != I32.times(entries) {
+                    return Err(format!("this stack takes {entries} entries at a time"));
+                }
+                let mut push = inst!(op, [out(0), out(1).tied()], arg(0).tied(), arg(1), arg(2));
                 push.modifiers.offset = call.imm(3)? as i32;
-                let node = self.emit(
-                    Template::new([push], &[wavelens_mir::Class::V32; 2]),
-                    ty,
-                    call.first(3)?,
-                    Effect::Writes,
-                );
+                let template = Template::new([push], &[Class::vgpr(popped.dwords()), Class::V32]);
+                let node = self.emit(template, popped, call.first(3)?, Effect::Writes);
                 return Ok(Some([node, node.result(1, I32)].into_iter().collect()));
             }
             "s.memtime" => self.read_state(inst!(op::S_MEMTIME, [out(0)]), ty, &[]),
@@ -151,6 +171,15 @@ impl<'d> Builder<'_, '_, 'd> {
             (DENORMALS, Some(mode)) => self.perform([inst!(op::S_DENORM_MODE, [], mode as u32 & 15)], &[]),
             _ => self.perform([inst!(op::S_SETREG_B32, [], field, arg(0))], &[value]),
         }
+    }
+
+    /// M0 holds the barrier's number, which is in its address, and above that any count of members.
+    fn named_barrier(&self, op: Op, call: &Call<'_, 'd>) -> Outcome<V<'d>> {
+        let number = if call.name == "s.get.barrier.state" { call.arg(0)? } else { call.arg(0)?.srl(4).and(63) };
+        let control = call.args.get(1).map_or(number, |members| members.shl(16).or(number));
+        let inst = Inst::build(op.into(), &[out(0)][..usize::from(call.ty != VOID)], &[wavelens_mir::Phys::M0.into()]);
+        let control = if control.divergent() { first_lane(control) } else { control };
+        Ok(self.with_m0(inst, Class::S32, call.ty, &[control], Effect::Writes))
     }
 
     /// A group that fits one wave has nothing to wait for.
