@@ -14,7 +14,10 @@ pub fn fault<T>(at: usize, message: impl Into<String>) -> Read<T> {
 }
 
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+    /// A bit for each of `$`, `.`, the digits, the letters and `_`.
+    const NAME_BYTES: [u64; 4] =
+        [1 << b'$' | 1 << b'.' | 0x3ff << b'0', 0x3ff_ffff << 1 | 1 << 31 | 0x3ff_ffff << 33, 0, 0];
+    NAME_BYTES[usize::from(byte / 64)] >> (byte % 64) & 1 != 0
 }
 
 /// It always rests on the next thing that is not a space.

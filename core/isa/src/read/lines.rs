@@ -48,7 +48,7 @@ pub fn split(text: &str) -> (Vec<Line<'_>>, Option<Place>) {
             code => undecorated(code.replace(char::is_whitespace, " ").trim()).into_owned().into(),
         };
         open_metadata = code.strip_prefix('.').filter(|name| METADATA_BLOCKS.contains(name)).map(|_| whole);
-        let remark = remark(comment.trim_start_matches([';', '/']).trim());
+        let remark = if comment.is_empty() { None } else { remark(comment.trim_start_matches([';', '/']).trim()) };
         if !code.is_empty() || remark.is_some() {
             let place = Place { column, length: code.len() as u32, ..whole };
             lines.push(Line { code, remark, is_metadata: false, place });

@@ -24,6 +24,10 @@ pub fn starts_here(mut cursor: Cursor, op: Op) -> bool {
     match cursor.peek() {
         b':' => !word.is_empty() && !cursor.rest().starts_with("::"),
         b'@' => false,
+        // Most operands are registers or numbers, and need no search.
+        _ if matches!(word.as_bytes(), [] | [b'v' | b's'] | [b'v' | b's', b'0'..=b'9', ..] | [b'0'..=b'9', ..]) => {
+            false
+        }
         b',' if !op.is(Class::VMEM) => false,
         _ => FLAGS.iter().any(|&flag| flag.eq_ignore_ascii_case(word) && !is_register(flag)),
     }

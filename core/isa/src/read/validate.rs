@@ -91,7 +91,11 @@ fn register(inst: &Inst, reg: Reg, spec: &OperandSpec, target: &Target) -> Resul
         Role::MaskIn | Role::MaskOut => Some(reg.width.min(2)),
         Role::Address => address_width(inst).or(Some(spec.width).filter(|&width| width > 0)),
         // Their sizes depend on the chip, or on the size of the wave.
-        _ if inst.op.is(Class::WMMA) || inst.op.name().contains("d16_format") || inst.op.name().contains("load_tr") => {
+        _ if inst.op.is(Class::WMMA) => None,
+        Role::Dst | Role::Data
+            if inst.op.is(Class::LOAD | Class::STORE)
+                && ["d16_format", "load_tr"].iter().any(|part| inst.op.name().contains(part)) =>
+        {
             None
         }
         Role::Dst | Role::Data if spec.width > 0 => Some(spec.width + u8::from(inst.modifiers.tfe)),
