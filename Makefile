@@ -26,7 +26,7 @@ dist: wasm-tools node_modules
 	fi; $(TRUNK) build
 
 cli:
-	cargo build --release --locked -p wavelens
+	tools/build-cli
 
 test: test-rust test-page
 

@@ -62,5 +62,8 @@ pub fn run(Args { words }: Args) -> Outcome {
     let compiled = compiler.compile();
     let has_errors = report_errors(&input, &compiled);
     io::write(Path::new(flags.output.as_deref().unwrap_or("-")), compiler.listing(&compiled, flags.explain))?;
+    // The process ends here, which frees all this faster.
+    std::mem::forget((compiled, compiler));
+    std::mem::forget(module);
     Ok(Verdict::finding_if(has_errors))
 }

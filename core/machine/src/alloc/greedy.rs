@@ -30,6 +30,8 @@ struct State {
     stage: Stage,
     /// An interval may evict only those with a lower number, which rules out cycles.
     generation: u32,
+    /// How many registers had been vacated when it was last found to have nowhere to go.
+    stuck_since: Option<u32>,
 }
 
 /// Hints broken, then the greatest weight.
@@ -50,6 +52,7 @@ pub struct Allocator<'a> {
     queue: BinaryHeap<(u32, Reverse<VReg>)>,
     generations: u32,
     broken_hints: Vec<VReg>,
+    vacated: Vec<Phys>,
 }
 
 impl<'a> Allocator<'a> {
@@ -72,6 +75,7 @@ impl<'a> Allocator<'a> {
             queue: BinaryHeap::with_capacity(regs.len()),
             generations: 0,
             broken_hints: Vec::new(),
+            vacated: Vec::new(),
             f,
             live,
             frequencies,
@@ -171,6 +175,7 @@ impl<'a> Allocator<'a> {
     pub fn unassign(&mut self, reg: VReg) {
         if let Some(home) = self.homes[reg.index()].take() {
             self.matrix.unassign(&self.live[reg], home);
+            self.vacated.push(home.widened());
         }
     }
 
@@ -251,12 +256,33 @@ impl<'a> Allocator<'a> {
                 return None;
             }
             // Between two local intervals an eviction pays only if the loser has somewhere to go.
-            if !is_urgent && limit.0 != u32::MAX && live.is_local(reg) && live.is_local(other) {
-                let order = self.order(self.f[other].class);
-                order.iter().find(|&&to| to != home && self.matrix.is_vacant(&live[other], to))?;
+            if !is_urgent && limit.0 != u32::MAX && live.is_local(reg) && live.is_local(other) && !self.can_move(other) {
+                return None;
             }
         }
         Some(cost)
+    }
+
+    /// Whether another register is vacant for it. If none was, only those that have been left since can be.
+    fn can_move(&mut self, reg: VReg) -> bool {
+        const MOST_NEWS: usize = 8;
+        let (f, class) = (self.f, self.f[reg].class);
+        let since = self.states[reg.index()].stuck_since.map(|since| since as usize);
+        let can_move = match since.filter(|since| self.vacated.len() - since <= MOST_NEWS) {
+            Some(since) => self.vacated[since..].iter().any(|left| {
+                let units = (left.unit + 1).saturating_sub(class.halves.into())..left.unit + u16::from(left.halves);
+                let mut around = units.filter(|unit| class.halves == 1 || unit % 2 == 0).map(|unit| Phys { unit, halves: class.halves });
+                around.any(|to| {
+                    registers::class_contains(&f.target, class, to)
+                        && to.units().end <= Phys::UNITS
+                        && self.allocatable.contains(to)
+                        && self.matrix.is_vacant(&self.live[reg], to)
+                })
+            }),
+            None => self.order(class).iter().any(|&to| self.matrix.is_vacant(&self.live[reg], to)),
+        };
+        self.states[reg.index()].stuck_since = (!can_move).then_some(self.vacated.len() as u32);
+        can_move
     }
 
     fn evict(&mut self, reg: VReg, home: Phys) {

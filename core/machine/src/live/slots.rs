@@ -50,6 +50,12 @@ impl Slots {
         self.of_inst[id.index()]
     }
 
+    /// Lets a new instruction share the slot at which its block starts.
+    pub fn adopt(&mut self, f: &Function, id: InstId) {
+        self.of_inst.resize(f.inst_capacity(), 0);
+        self.of_inst[id.index()] = self.range(f.block_of(id)).start;
+    }
+
     #[inline]
     pub fn range(&self, block: BlockId) -> Range<Slot> {
         self.of_block[block.index()].clone()

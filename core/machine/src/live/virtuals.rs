@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use wavelens_mir::{BlockId, Function, Inst, InstId, Lanes, Opcode, OperandFlags, VReg};
 
 use super::{DEAD, EARLY, Interval, Slot, Slots, WRITE};
-use crate::sort::Sort;
+
 
 /// What one instruction does to one register.
 #[derive(Clone, Copy, Default)]
@@ -145,7 +145,10 @@ impl Liveness {
 
     /// The instructions that name a register and write their results within a range.
     pub fn insts_within(&self, reg: VReg, range: Range<Slot>) -> &[InstId] {
-        let list = &self.insts[reg.index()];
+        self.within(&self.insts[reg.index()], range)
+    }
+
+    fn within<'a>(&self, list: &'a [InstId], range: Range<Slot>) -> &'a [InstId] {
         let from = list.partition_point(|&id| self.slots.of(id) + WRITE < range.start);
         &list[from..from + list[from..].partition_point(|&id| self.slots.of(id) + WRITE < range.end)]
     }
@@ -180,14 +183,24 @@ impl Liveness {
 
     /// The instruction that last wrote any of the lanes on every path to `user`, if it is one and the same.
     pub fn reaching_def(&self, f: &Function, reg: VReg, lanes: Lanes, user: InstId) -> Option<InstId> {
+        self.reaching_def_among(f, &self.insts[reg.index()], reg, lanes, user)
+    }
+
+    /// The same, given a list in slot order that has all defs of the register.
+    pub fn reaching_def_among(&self, f: &Function, list: &[InstId], reg: VReg, lanes: Lanes, user: InstId) -> Option<InstId> {
         let last_def = |range| {
             let writes = |id: &InstId| Touch::of(f, &f[*id], reg).ends & lanes != 0;
-            self.insts_within(reg, range).iter().copied().rfind(writes)
+            self.within(list, range).iter().copied().rfind(writes)
         };
         let block = f.block_of(user);
-        let near = last_def(self.slots.range(block).start..self.slots.of(user));
-        if let Some(def) = near.or_else(|| self.only_def(f, reg).filter(|&def| f.block_of(def) != block)) {
+        if let Some(def) = last_def(self.slots.range(block).start..self.slots.of(user)) {
             return Some(def);
+        }
+        let mut defs = list.iter().copied().filter(|&id| f[id].writes_reg(reg));
+        let first = defs.next()?;
+        let home = f.block_of(first);
+        if home != block && defs.clone().all(|def| f.block_of(def) == home) {
+            return if defs.next().is_none() { Some(first) } else { last_def(self.slots.range(home)) };
         }
         let (mut found, mut seen, mut work) = (None, FxHashSet::default(), f[block].predecessors.to_vec());
         while let Some(block) = work.pop() {
@@ -250,7 +263,7 @@ impl Scratch {
         if self.listed.iter().any(|block| self.flows[block.index()].needed_in != 0) {
             self.propagate(f);
         }
-        self.listed.order_by_key(|&block| slots.range(block).start);
+        self.listed.sort_unstable_by_key(|&block| slots.range(block).start);
         let mut interval = Interval::default();
         for block in self.listed.drain(..) {
             let flow = std::mem::take(&mut self.flows[block.index()]);

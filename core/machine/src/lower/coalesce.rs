@@ -1,7 +1,9 @@
 //! Merges the two sides of a copy when no lane of one is written while the same lane of the other is live.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavelens_isa::Target;
 use wavelens_mir::analysis::Loops;
@@ -31,6 +33,8 @@ struct Coalescer<'a> {
     allocatable: RegSet,
     value_counts: Vec<u32>,
     attempts: Vec<u16>,
+    /// The defs of registers with so many readers that looking through them each time would be quadratic.
+    known_defs: RefCell<FxHashMap<VReg, SmallVec<[InstId; 4]>>>,
 }
 
 /// What becomes of the instructions around a merge.
@@ -56,7 +60,7 @@ pub fn run(f: &mut Function) -> Liveness {
         (Reverse((loops.depth(block), f[block].predecessors.len() + f[block].successors.len())), block)
     });
     let (allocatable, attempts) = (registers::allocatable(f), vec![0; f.vreg_count()]);
-    let mut coalescer = Coalescer { f, live: &mut live, allocatable, value_counts, attempts };
+    let mut coalescer = Coalescer { f, live: &mut live, allocatable, value_counts, attempts, known_defs: RefCell::default() };
 
     // Copies between values that cross blocks go first, deepest loops first. Local ones follow, depth by depth.
     let (mut retries, mut locals) = (Vec::new(), Vec::new());
@@ -105,6 +109,29 @@ fn merged_class(target: &Target, sides: [(Class, Sub); 2]) -> Option<(Class, [u8
 impl Coalescer<'_> {
     fn virtual_sides(&self, copy: InstId) -> Option<(VReg, VReg)> {
         Some((self.f[copy].result()?, self.f[copy].uses[0].vreg()?))
+    }
+
+    /// Shows a list in slot order that has all defs of a register.
+    fn with_defs<T>(&self, reg: VReg, look: impl FnOnce(&[InstId]) -> T) -> T {
+        let (f, all) = (&*self.f, &self.live.insts[reg.index()]);
+        if all.len() < CROWDED {
+            return look(all);
+        }
+        let mut known = self.known_defs.borrow_mut();
+        let defs = known.entry(reg).or_insert_with(|| self.live.defs(f, reg).collect());
+        defs.retain(|id| !f.is_removed(*id));
+        look(defs)
+    }
+
+    fn reaching_def(&self, reg: VReg, lanes: Lanes, user: InstId) -> Option<InstId> {
+        self.with_defs(reg, |defs| self.live.reaching_def_among(self.f, defs, reg, lanes, user))
+    }
+
+    fn only_def(&self, reg: VReg) -> Option<InstId> {
+        self.with_defs(reg, |list| {
+            let mut defs = list.iter().copied().filter(|&id| self.f[id].writes_reg(reg));
+            defs.next().filter(|_| defs.next().is_none())
+        })
     }
 
     fn is_local(&mut self, copy: InstId) -> bool {
@@ -191,7 +218,7 @@ impl Coalescer<'_> {
             };
             if is_plain && f[id].all_defs().all(&mut is_dead) {
                 for reg in f[id].all_uses().filter_map(Operand::vreg) {
-                    work.extend(self.live.reaching_def(f, reg, Lanes::MAX, id));
+                    work.extend(self.reaching_def(reg, Lanes::MAX, id));
                 }
                 self.erase(id);
             }
@@ -244,6 +271,11 @@ impl Coalescer<'_> {
         for id in std::mem::take(&mut self.live.insts[gone.reg.index()]) {
             self.rename(id, gone, kept.reg, class);
             self.live.note(kept.reg, id);
+            if let Some(defs) = self.known_defs.get_mut().get_mut(&kept.reg).filter(|_| self.f[id].writes_reg(kept.reg))
+                && let Err(place) = defs.binary_search_by_key(&self.live.slots.of(id), |&def| self.live.slots.of(def))
+            {
+                defs.insert(place, id);
+            }
         }
         self.f[kept.reg].class = class;
         for &id in &merge.erased {
@@ -324,7 +356,7 @@ impl Coalescer<'_> {
             return Some(());
         }
         let their_def =
-            live.reaching_def(f, theirs.reg, clash >> theirs.offset, id).filter(|_| !inst.writes_reg(theirs.reg));
+            self.reaching_def(theirs.reg, clash >> theirs.offset, id).filter(|_| !inst.writes_reg(theirs.reg));
         let is_full = |side: Side| side.offset == 0 && f[side.reg].class.halves == f[ours.reg].class.halves;
         if is_full(ours) && is_full(theirs) && their_def.is_some_and(|def| self.origin(def) == self.origin(id)) {
             merge.erased.push(id);
@@ -344,7 +376,7 @@ impl Coalescer<'_> {
             let inst = &self.f[id];
             let is_whole = inst.is_copy() && inst.defs[0].sub().is_whole() && inst.uses[0].sub().is_whole();
             let source = inst.uses.first().filter(|_| is_whole).and_then(Operand::vreg);
-            let def = source.and_then(|reg| self.live.reaching_def(self.f, reg, Lanes::MAX, id));
+            let def = source.and_then(|reg| self.reaching_def(reg, Lanes::MAX, id));
             match def.filter(|&def| self.f[def].all_defs().count() == 1 && self.f[def].defs[0].sub().is_whole()) {
                 Some(def) => id = def,
                 None => break,
@@ -357,7 +389,7 @@ impl Coalescer<'_> {
     fn rematerialise(&mut self, copy: InstId) -> bool {
         let (result, source) = (self.f[copy].defs[0], self.f[copy].uses[0]);
         let Some(from) = source.vreg().filter(|_| result.sub().is_whole() || result.is_undef()) else { return false };
-        let Some(def) = self.live.reaching_def(self.f, from, Lanes::MAX, copy) else { return false };
+        let Some(def) = self.reaching_def(from, Lanes::MAX, copy) else { return false };
         let original = &self.f[def];
         let is_cheap = original.is_move_immediate() || original.opcode == Opcode::ImplicitDef;
         if !is_cheap
@@ -391,7 +423,7 @@ impl Coalescer<'_> {
         // The high half of an aperture can be read only as part of the pair.
         let is_aperture = (Phys::SHARED_BASE.unit..Phys::SCC.unit).contains(&phys.unit);
         let is_reserved = !self.allocatable.overlaps(phys) && operand.sub().is_whole() && !is_aperture;
-        if let Some(def) = self.live.only_def(self.f, reg).filter(|_| is_reserved)
+        if let Some(def) = is_reserved.then(|| self.only_def(reg)).flatten()
             && self.can_live_in(reg, phys, def, copy)
         {
             for id in std::mem::take(&mut self.live.insts[reg.index()]) {

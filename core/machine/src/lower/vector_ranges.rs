@@ -48,26 +48,17 @@ pub fn run(f: &mut Function) {
     let dominators = Dominators::new(f);
     let loops = Loops::new(f, &dominators);
     let mut live = Liveness::new(f);
-    // Cuts in regions that lie apart do not affect each other, so liveness is renewed only on entering a changed one.
-    let mut changed_until = 0;
+    
     for block in f.block_list() {
         let sides = terminator(f, block, Opcode::If)
             .and_then(|flow| Some((flow, terminator(f, flow, Opcode::Else)?)))
             .filter(|&(flow, end)| dominators.dominates(block, flow) && dominators.dominates(flow, end));
         let header = terminator(f, block, Opcode::WaterfallLoop);
-        if sides.is_none() && header.is_none() {
-            continue;
-        }
-        if live.slots.range(block).start < changed_until {
-            (live, changed_until) = (Liveness::new(f), 0);
-        }
-        let (cuts, last) = match (sides, header) {
-            (Some((flow, end)), _) => (else_cuts(f, &mut live, &loops, block, flow, end), end),
-            (_, header) => (waterfall_cuts(f, &mut live, header.unwrap_or(block), block), block),
+        let cuts = match (sides, header) {
+            (Some((flow, end)), _) => else_cuts(f, &mut live, &loops, block, flow, end),
+            (_, Some(header)) => waterfall_cuts(f, &mut live, header, block),
+            _ => continue,
         };
-        if !cuts.is_empty() {
-            changed_until = changed_until.max(live.slots.range(last).start);
-        }
         for Cut { reg, join, origin, readers } in cuts {
             let (renamed, nothing) = (f.new_vreg(f[reg].class), f.new_vreg(f[reg].class));
             for id in readers {
@@ -79,10 +70,17 @@ pub fn run(f: &mut Function) {
                         operand.substitute(renamed.into(), wavelens_mir::Sub::WHOLE);
                     }
                 }
+                live.note(renamed, id);
+                if !f[id].reads_reg(reg) {
+                    live.forget(reg, id);
+                }
             }
             let value = |from| if from == origin { reg.into() } else { Operand::from(nothing).undef() };
             let phi = Inst::phi(renamed, f[join].predecessors.iter().map(|&from| (value(from), from)));
-            f.insert(f.after_phis(join), phi);
+            let phi = f.insert(f.after_phis(join), phi);
+            live.slots.adopt(f, phi);
+            [reg, renamed, nothing].into_iter().for_each(|named| live.note(named, phi));
+            live.invalidate(reg);
         }
     }
 }
@@ -92,7 +90,7 @@ fn else_cuts(f: &Function, live: &mut Liveness, loops: &Loops, head: BlockId, fl
     let insts = || region.iter().flat_map(|&block| f.insts(block)).chain(f.phis(end));
     let mut cuts = Vec::new();
     for reg in vector_reads(f, insts()) {
-        let Some(def) = live.insts.get(reg.index()).and_then(|_| live.only_def(f, reg)).map(|id| f.block_of(id)) else {
+        let Some(def) = live.only_def(f, reg).map(|id| f.block_of(id)) else {
             continue;
         };
         let comes_from_above = def == head || live.is_live_in(f, reg, head);
@@ -125,7 +123,7 @@ fn waterfall_cuts(f: &Function, live: &mut Liveness, header: BlockId, latch: Blo
     };
     let insts = body.iter().flat_map(|&block| f.insts(block)).filter(|&id| f[id].opcode != Opcode::Phi);
     let mut cuts = Vec::new();
-    for reg in vector_reads(f, insts).into_iter().filter(|reg| reg.index() < live.insts.len()).collect::<Vec<_>>() {
+    for reg in vector_reads(f, insts) {
         let is_inside = |id: &InstId| body.contains(&f.block_of(*id));
         let feeds_phi = live.readers(f, reg).any(|id| f[id].opcode == Opcode::Phi);
         let exits = body.iter().flat_map(|&block| f.successors(block)).filter(|to| !body.contains(to));

@@ -10,6 +10,8 @@ pub struct Region {
     pub exit: BlockId,
     pub parent: Option<RegionId>,
     children: Vec<RegionId>,
+    /// The places that it and the regions inside it have in [`Regions::inner_first`]. Its own is the last.
+    places: std::ops::Range<usize>,
 }
 
 pub struct Regions {
@@ -60,7 +62,7 @@ impl Regions {
                     last_exit = exit;
                     if f.only_successor(entry) != Some(exit) {
                         let id = regions.all.len();
-                        regions.all.push(Region { entry, exit, parent: None, children: Vec::new() });
+                        regions.all.push(Region { entry, exit, parent: None, children: Vec::new(), places: 0..0 });
                         regions.innermost[entry.index()].get_or_insert(id);
                         if let Some(inner) = inner.replace(id) {
                             regions.adopt(Some(id), inner);
@@ -81,7 +83,15 @@ impl Regions {
                 None => regions.innermost[block.index()] = outer,
             }
         }
+        for (place, id) in regions.inner_first().into_iter().enumerate() {
+            let first = regions.all[id].children.iter().map(|&child| regions.all[child].places.start).min();
+            regions.all[id].places = first.unwrap_or(place)..place + 1;
+        }
         regions
+    }
+
+    pub fn contains(&self, region: RegionId, block: BlockId) -> bool {
+        self.innermost[block.index()].is_some_and(|id| self.all[region].places.contains(&(self.all[id].places.end - 1)))
     }
 
     fn adopt(&mut self, parent: Option<RegionId>, child: RegionId) {

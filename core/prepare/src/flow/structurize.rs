@@ -118,7 +118,7 @@ impl Structurizer<'_> {
     }
 
     fn is_in(&self, region: RegionId, block: BlockId) -> bool {
-        self.shared.regions.around(block).any(|id| id == region)
+        self.shared.regions.contains(region, block)
     }
 
     /// The inner region that a block of this region lies in.

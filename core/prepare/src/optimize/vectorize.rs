@@ -152,22 +152,33 @@ impl Merger<'_> {
         if !is_load {
             chain.reverse();
         }
-        let (mut runs, mut passed, mut at): (Vec<Vec<Member>>, Vec<InstId>, _) =
+        // The base and the bytes of a plain access. They settle most questions without alias analysis.
+        let reach = |id: InstId| {
+            let location = env.location(f, id).filter(|_| f[id].is_simple())?;
+            let (base, offset) = alias::strip_constant_offsets(&env.module.types, f, location.pointer, IN_BOUNDS);
+            Some((base, offset..offset.checked_add_unsigned(location.size?)?))
+        };
+        let (mut runs, mut passed, mut at): (Vec<Vec<Member>>, Vec<_>, _) =
             (Vec::new(), Vec::new(), chain[0].inst);
         for member in chain {
             while at != member.inst {
                 if env.effects(f, at).intersects(wanted) {
-                    passed.push(at);
+                    passed.push((at, reach(at)));
                 }
                 at = if is_load { f.next(at) } else { f.prev(at) }.unwrap_or(member.inst);
             }
-            let conflicts = |other: &InstId| match (members.get(other), env.location(f, member.inst)) {
-                (Some(other), _) => {
-                    other.offset < member.offset + member.bytes && member.offset < other.offset + other.bytes
+            let (own, own_reach) = (env.location(f, member.inst), reach(member.inst));
+            let conflicts = |(other, their_reach): &(InstId, Option<(Value, std::ops::Range<i64>)>)| {
+                let pair = own_reach.as_ref().zip(their_reach.as_ref());
+                if pair.is_some_and(|((a, ours), (b, theirs))| a == b && (ours.end <= theirs.start || theirs.end <= ours.start)) {
+                    return false;
                 }
-                (_, own) => {
-                    !f[*other].flags.contains(Flags::INVARIANT_LOAD)
-                        && own.is_none_or(|own| env.may_touch(f, *other, own, wanted, &|_| true))
+                match members.get(other) {
+                    Some(other) => other.offset < member.offset + member.bytes && member.offset < other.offset + other.bytes,
+                    None => {
+                        !f[*other].flags.contains(Flags::INVARIANT_LOAD)
+                            && own.is_none_or(|own| env.may_touch(f, *other, own, wanted, &|_| true))
+                    }
                 }
             };
             let is_free = f[member.inst].flags.contains(Flags::INVARIANT_LOAD)

@@ -45,31 +45,40 @@ impl Repairs {
 #[derive(Default)]
 struct Families {
     of: FxHashMap<InstId, usize>,
-    entries: Vec<Entries>,
+    values: Vec<FxHashMap<BlockId, Value>>,
+}
+
+/// What two entries for one block come to, if they can be one.
+fn reconciled(first: Value, second: Value) -> Option<Value> {
+    (first.is_undefined() || first == second).then_some(second)
 }
 
 impl Families {
-    fn entries_of<'a>(&'a self, phi: InstId, own: &'a Entries) -> &'a Entries {
-        self.of.get(&phi).map_or(own, |&family| &self.entries[family])
+    fn entries_of(&self, phi: InstId, own: &Entries) -> Entries {
+        let shared = |&family: &usize| self.values[family].iter().map(|(&block, &value)| (block, value)).collect();
+        self.of.get(&phi).map_or_else(|| own.clone(), shared)
     }
 
     fn try_join(&mut self, (a, own_a): (InstId, &Entries), (b, own_b): (InstId, &Entries)) {
-        if self.of.contains_key(&a) && self.of.contains_key(&b) {
-            return;
-        }
-        let mut merged = self.entries_of(a, own_a).clone();
-        for &(block, value) in self.entries_of(b, own_b) {
-            match merged.iter_mut().find(|(known, _)| *known == block) {
-                Some((_, known)) if known.is_undefined() => *known = value,
-                Some((_, known)) if *known != value => return,
-                Some(_) => {}
-                None => merged.push((block, value)),
+        let (family, joining, comes_first) = match (self.of.get(&a), self.of.get(&b)) {
+            (Some(_), Some(_)) => return,
+            (None, Some(&family)) => (family, own_a, true),
+            (Some(&family), None) => (family, own_b, false),
+            (None, None) => {
+                self.values.push(own_a.iter().copied().collect());
+                (self.values.len() - 1, own_b, false)
             }
+        };
+        let values = &mut self.values[family];
+        let merge = |&(block, value): &(BlockId, Value)| match values.get(&block) {
+            Some(&known) if comes_first => Some((block, reconciled(value, known)?)),
+            Some(&known) => Some((block, reconciled(known, value)?)),
+            None => Some((block, value)),
+        };
+        if let Some(merged) = joining.iter().map(merge).collect::<Option<Entries>>() {
+            values.extend(merged);
+            self.of.extend([(a, family), (b, family)]);
         }
-        let family = self.of.get(&a).or(self.of.get(&b)).copied().unwrap_or(self.entries.len());
-        self.entries.resize(self.entries.len().max(family + 1), Entries::new());
-        self.entries[family] = merged;
-        self.of.extend([(a, family), (b, family)]);
     }
 }
 
