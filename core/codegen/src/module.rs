@@ -72,6 +72,18 @@ impl<'a> Compiler<'a> {
 
     /// Compiles every definition. The results are in the order of the listing.
     pub fn compile(&self) -> Vec<Compiled> {
+        self.compile_then(&|code| code)
+    }
+
+    /// The module's listing, and why each function that it leaves out is not there. Only the text of each function is
+    /// kept meanwhile, which takes a tenth of the memory of its code.
+    pub fn assembly(&self, explain: bool) -> (String, Vec<crate::Error>) {
+        let compiled = self.compile_then(&|code| self.printed(code, explain));
+        let listing = self.listing(&compiled, explain);
+        (listing, compiled.into_iter().filter_map(|function| function.code.err()).collect())
+    }
+
+    fn compile_then(&self, finish: &(dyn Fn(Code) -> Code + Sync)) -> Vec<Compiled> {
         // The functions that call nothing in the module depend on no other, so the cores can share them.
         let is_leaf = |(_, id): &(usize, FunctionId)| {
             self.callees[id.index()].iter().all(|&callee| self.module[callee].is_declaration())
@@ -82,11 +94,11 @@ impl<'a> Compiler<'a> {
         {
             leaves.clear();
         }
-        let codes = parallel::map(&leaves, &|&(number, id)| self.compile_function(id, number, &[], None));
+        let codes = parallel::map(&leaves, &|&(number, id)| self.compile_function(id, number, &[], None).map(finish));
         let mut ready = leaves.iter().zip(codes).peekable();
         self.compile_all(&mut |id, number, callees| {
             let code = ready.next_if(|((place, _), _)| *place == number).map(|(_, code)| code);
-            code.unwrap_or_else(|| self.compile_function(id, number, callees, None)).map(Rc::new)
+            code.unwrap_or_else(|| self.compile_function(id, number, callees, None).map(finish)).map(Rc::new)
         })
     }
 

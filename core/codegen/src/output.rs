@@ -53,6 +53,15 @@ pub struct Code {
     pub(crate) clobbers: wavelens_mir::RegSet,
     pub(crate) launch: crate::launch::Launch,
     pub(crate) remarks: Vec<crate::remarks::Remarks>,
+    /// If it is there, the instructions have been dropped.
+    pub(crate) printed: Option<Printed>,
+}
+
+/// What a listing needs of a function's instructions.
+#[derive(Debug)]
+pub(crate) struct Printed {
+    pub blocks: String,
+    pub flat_is_global: bool,
 }
 
 /// The outcome for one definition.

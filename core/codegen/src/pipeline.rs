@@ -140,6 +140,7 @@ impl Compiler<'_> {
             clobbers,
             launch: Launch::of(f, &prepared.settings),
             remarks: remarks::of_blocks(f, &function, number),
+            printed: None,
             function,
         })
     }

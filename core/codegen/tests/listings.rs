@@ -151,7 +151,7 @@ fn functions_that_compile_side_by_side_keep_their_order_and_labels() {
     let module = wavelens_ir::parse(&source).unwrap();
     let compiler = Compiler::new(&module, Target::named("gfx1100").unwrap(), Options::default());
     let one_by_one = compiler.compile_cached(&source, &mut Cache::default());
-    assert_eq!(compiler.listing(&compiler.compile(), false), compiler.listing(&one_by_one, false));
+    assert_eq!(compiler.assembly(true), (compiler.listing(&one_by_one, true), Vec::new()));
 }
 
 #[test]

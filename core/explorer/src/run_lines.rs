@@ -64,11 +64,9 @@ fn llc(flags: Flags, files: &mut Files) -> Result<(), Exit> {
         .map_err(|error| Exit::Failed(at_line(error.span.line, &error.message)))?;
     let (target, warnings) = flags.target(Some(&module)).map_err(Exit::Unsupported)?;
     files.errors.extend(warnings.iter().map(|warning| format!("warning: {warning}\n")));
-    let compiler = Compiler::new(&module, target, flags.options);
-    let compiled = compiler.compile();
-    files.write(flags.output.as_deref().unwrap_or("-"), compiler.listing(&compiled, flags.explain));
-    let errors = compiled.iter().filter_map(|function| function.code.as_ref().err());
-    let errors: Vec<String> = errors.map(|error| at_line(error.span.line, &error.message)).collect();
+    let (listing, errors) = Compiler::new(&module, target, flags.options).assembly(flags.explain);
+    files.write(flags.output.as_deref().unwrap_or("-"), listing);
+    let errors: Vec<String> = errors.iter().map(|error| at_line(error.span.line, &error.message)).collect();
     if errors.is_empty() { Ok(()) } else { Err(Exit::Failed(errors.join("\n"))) }
 }
 

@@ -141,7 +141,7 @@ impl Code {
         code.nodes.reserve(count + count / 2);
         for (index, block) in function.blocks.iter_mut().enumerate() {
             let (mut falls_through, mut asm) = (!block.dead_end, None);
-            for item in block.items.drain(..) {
+            for item in std::mem::take(&mut block.items) {
                 let id = code.link(index, Node::new(item, target));
                 match code[id].op {
                     op::ASM_START if mode == Mode::Compile => asm = Some(id),
@@ -195,7 +195,7 @@ impl Code {
     /// Puts the items back.
     pub fn restore(&mut self, function: &mut Function) {
         for (head, block) in function.blocks.iter_mut().enumerate() {
-            block.items.reserve(self.ids(head).count());
+            block.items.reserve_exact(self.ids(head).count());
             let mut id = self.next(head);
             while id != head {
                 let blank = Item::new(Inst::new(op::META, Default::default(), []), 0);

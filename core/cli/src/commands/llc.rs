@@ -1,7 +1,7 @@
 use crate::io::{self, Input};
 use crate::outcome::{Failure, Outcome, Verdict};
 use std::path::Path;
-use wavelens_explorer::codegen::{Compiled, Compiler};
+use wavelens_explorer::codegen::{self, Compiler};
 use wavelens_explorer::{Flags, ir, source};
 
 const FLAGS: &str = "\
@@ -43,10 +43,10 @@ pub fn read_module(input: &Input) -> Result<Option<ir::Module>, Failure> {
 }
 
 /// Prints why functions did not compile, and returns whether there are any such.
-pub fn report_errors(input: &Input, compiled: &[Compiled]) -> bool {
-    let mut errors = compiled.iter().filter_map(|function| function.code.as_ref().err());
-    errors.clone().for_each(|error| report(input, &ir::Error { message: error.message.clone(), span: error.span }));
-    errors.next().is_some()
+pub fn report_errors(input: &Input, errors: Vec<codegen::Error>) -> bool {
+    let has_errors = !errors.is_empty();
+    errors.into_iter().for_each(|codegen::Error { message, span }| report(input, &ir::Error { message, span }));
+    has_errors
 }
 
 pub fn run(Args { words }: Args) -> Outcome {
@@ -59,11 +59,10 @@ pub fn run(Args { words }: Args) -> Outcome {
     if flags.print_after_all {
         compiler.trace(&mut |name, dump| io::eprint(&format!("# *** {name} after {} ***\n{}\n", dump.pass, dump.text)));
     }
-    let compiled = compiler.compile();
-    let has_errors = report_errors(&input, &compiled);
-    io::write(Path::new(flags.output.as_deref().unwrap_or("-")), compiler.listing(&compiled, flags.explain))?;
-    // The process ends here, which frees all this faster.
-    std::mem::forget((compiled, compiler));
+    let (listing, errors) = compiler.assembly(flags.explain);
+    let has_errors = report_errors(&input, errors);
+    io::write(Path::new(flags.output.as_deref().unwrap_or("-")), listing)?;
+    // The process ends here, which frees it faster.
     std::mem::forget(module);
     Ok(Verdict::finding_if(has_errors))
 }

@@ -97,9 +97,8 @@ fn describe(input: &Input, assembly: &Assembly, finding: &Finding) -> String {
 /// The listing of some IR. Errors are printed.
 fn compile(input: &Input, target: Target) -> Result<Option<String>, Failure> {
     let Some(module) = llc::read_module(input)? else { return Ok(None) };
-    let compiler = Compiler::new(&module, target, Default::default());
-    let compiled = compiler.compile();
-    Ok((!llc::report_errors(input, &compiled)).then(|| compiler.listing(&compiled, false)))
+    let (listing, errors) = Compiler::new(&module, target, Default::default()).assembly(false);
+    Ok((!llc::report_errors(input, errors)).then_some(listing))
 }
 
 pub fn run(args: Args) -> Outcome {

@@ -8,6 +8,7 @@ use wavelens_isa::{Convention, Feature, Os, Printer, op};
 
 use super::{Entry, config, declare, descriptor};
 use crate::branches::target_of;
+use crate::output::Printed;
 use crate::{Code, Compat, Compiler};
 
 const COMMENT_COLUMN: usize = 40;
@@ -39,13 +40,16 @@ impl Compiler<'_> {
         }
         out.extend([symbol, ":"]);
         comment(out, &format!("@{}\n; convention: {}\n", global.name.escape_debug(), convention.name()));
-        if matches!(code.target.major(), 7 | 8) && flat_is_global(code) {
+        if code.printed.as_ref().map_or_else(|| flat_is_global(code), |printed| printed.flat_is_global) {
             out.push_str("; flat: global\n");
         }
         if self.target.os == Os::Mesa3d && convention == Convention::Kernel {
             self.write_kernel_code(out, entry);
         }
-        self.write_blocks(out, code, explain);
+        match &code.printed {
+            Some(printed) => out.push_str(&printed.blocks),
+            None => self.write_blocks(out, code, explain),
+        }
         if self.target.os == Os::AmdHsa && convention == Convention::Kernel {
             descriptor::write(out, entry, self.argument_bytes(entry), self.code_object_version());
         }
@@ -53,6 +57,17 @@ impl Compiler<'_> {
             format!(".Lfunc_end{}", code.function.blocks[0].label.trim_start_matches(".LBB").trim_end_matches("_0"));
         let _ = writeln!(out, "{end}:\n\t.size\t{symbol}, {end}-{symbol}\n{:COMMENT_COLUMN$}; -- End function", "");
         write_figures(out, entry);
+    }
+
+    /// The code with text in place of its instructions.
+    pub(crate) fn printed(&self, mut code: Code, explain: bool) -> Code {
+        let mut blocks = String::with_capacity(8 * code.resources.code_bytes as usize);
+        self.write_blocks(&mut blocks, &code, explain);
+        blocks.shrink_to_fit();
+        let printed = Some(Printed { blocks, flat_is_global: flat_is_global(&code) });
+        code.function.blocks.truncate(1);
+        code.function.blocks[0].items = Vec::new();
+        Code { printed, spans: Vec::new(), reasons: Vec::new(), remarks: Vec::new(), ..code }
     }
 
     fn write_blocks(&self, out: &mut String, code: &Code, explain: bool) {
@@ -105,10 +120,10 @@ impl Compiler<'_> {
     }
 }
 
-/// Whether it has flat accesses, and all go to global memory.
+/// Whether it has flat accesses for want of global ones, and all go to global memory.
 fn flat_is_global(code: &Code) -> bool {
     let mut flat = code.function.items().filter(|item| item.inst.op.format() == wavelens_isa::Format::Flat).peekable();
-    flat.peek().is_some() && flat.all(|item| item.memory.spaces == wavelens_isa::Spaces::GLOBAL)
+    matches!(code.target.major(), 7 | 8) && flat.peek().is_some() && flat.all(|item| item.memory.spaces == wavelens_isa::Spaces::GLOBAL)
 }
 
 fn write_figures(out: &mut String, Entry { code, used, symbol, .. }: &Entry) {

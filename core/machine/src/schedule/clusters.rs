@@ -4,7 +4,7 @@ use wavelens_isa::{Encoding, Feature, op};
 use wavelens_mir::{Function, Inst, Memory, Object, OpClass, Opcode, Reg, Scope, Value};
 
 use super::access::Access;
-use super::graph::{Edge, Graph, Kind, NodeId};
+use super::graph::{Edge, Edges, Graph, Kind, NodeId};
 use crate::late::dual;
 use crate::sort::Sort;
 
@@ -57,11 +57,11 @@ pub fn accesses(f: &Function, graph: &mut Graph, are_loads: bool) {
             continue;
         }
         if are_loads {
-            for edge in graph.nodes[early].after.clone().iter().filter(|edge| edge.node() != late) {
+            for edge in Edges::from_slice(&graph.nodes[early].after).iter().filter(|edge| edge.node() != late) {
                 graph.try_link(late, edge.node(), Kind::Artificial);
             }
         } else {
-            for edge in graph.nodes[late].before.clone().iter().filter(|edge| edge.node() != early) {
+            for edge in Edges::from_slice(&graph.nodes[late].before).iter().filter(|edge| edge.node() != early) {
                 graph.try_link(edge.node(), early, Kind::Artificial);
             }
         }

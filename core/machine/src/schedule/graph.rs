@@ -134,6 +134,7 @@ impl Graph {
         self.stack.clear();
         self.stack.push(from);
         while let Some(node) = self.stack.pop() {
+            let first = self.stack.len();
             for next in self.nodes[node].after.iter().map(Edge::node) {
                 if next == to {
                     return true;
@@ -141,6 +142,11 @@ impl Graph {
                 if self.rank[next] < bound && std::mem::replace(&mut self.seen[next], self.searches) != self.searches {
                     self.stack.push(next);
                 }
+            }
+            // The longest stride first finds a path soonest.
+            let found = &mut self.stack[first..];
+            if let Some(furthest) = (0..found.len()).max_by_key(|&at| self.rank[found[at]]) {
+                found.swap(furthest, found.len() - 1);
             }
         }
         false

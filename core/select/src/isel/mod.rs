@@ -118,14 +118,14 @@ impl<'d> Selector<'d> {
             1 => read(Sub::WHOLE),
             dwords => self.sequence(Class::sgpr(dwords), (0..dwords).map(Sub::dword).map(|sub| (read(sub), sub))),
         };
-        temp_index(&scalar).into_iter().for_each(|temp| self.units.borrow_mut().temps[temp].origin = Some(result));
+        temp_index(&scalar).into_iter().for_each(|temp| self.units.borrow_mut().temps[temp].origin = result.reg());
         scalar
     }
 
     fn bind(&self, v: V, result: Operand) {
         if result != Operand::ABSENT {
             let temps = &mut self.units.borrow_mut().temps;
-            temps[v.id as usize].alias = Some(result);
+            temps[v.id as usize].alias = result.reg();
             temp_index(&result).into_iter().for_each(|temp| temps[temp].is_needed = true);
         }
     }

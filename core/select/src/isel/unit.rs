@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use wavelens_isa::{Accepts, Target};
-use wavelens_mir::{Class, Inst, OpClass, Opcode, Operand, OperandFlags, VReg};
+use wavelens_mir::{Class, Inst, OpClass, Opcode, Operand, OperandFlags, Reg, VReg};
 
 use crate::dag::{N, V};
 
@@ -76,12 +76,12 @@ fn export_sources(inst: &Inst) -> impl Iterator<Item = &Operand> {
 pub struct Temp {
     pub class: Class,
     pub unit: u32,
-    pub alias: Option<Operand>,
+    pub alias: Option<Reg>,
     pub is_needed: bool,
     /// The earliest user that cares wants it in a VGPR.
     pub wants_vector: bool,
     /// For a scalar that was read from the first lane, the VGPRs that hold it in every lane.
-    pub origin: Option<Operand>,
+    pub origin: Option<Reg>,
 }
 
 const UNSET: Temp =
@@ -181,7 +181,7 @@ impl Units {
     /// Replaces each node's name by the temporary that holds its value.
     pub fn resolved(mut self) -> Units {
         let resolve = |operand: &mut Operand| {
-            while let Some(alias) = temp_index(operand).and_then(|temp| self.temps[temp].alias?.reg()) {
+            while let Some(alias) = temp_index(operand).and_then(|temp| self.temps[temp].alias) {
                 operand.substitute(alias, wavelens_mir::Sub::WHOLE);
             }
         };
