@@ -107,16 +107,13 @@ impl Compiler<'_> {
         let delay_valu_salu = options.compat.contains(Compat::DELAY_VALU_SALU);
         let mut late =
             Late::new(hazard::Options { unoptimized: opt_level == 0, delay_valu_salu, ..Default::default() });
-        runner.run_late(&mut late, &hazard::Pass::ALL[..2], &mut function, &target);
-        if runner.optimises {
+        let mut passes = &hazard::Pass::ALL[..if options.delay_alu { 5 } else { 4 }];
+        if runner.optimises && f.blocks().any(|block| machine::needless_skip(f, block).is_some()) {
+            runner.run_late(&mut late, &passes[..2], &mut function, &target);
             branches::drop_needless_skips(f, &mut function);
+            passes = &passes[2..];
         }
-        runner.run_late(
-            &mut late,
-            &hazard::Pass::ALL[2..if options.delay_alu { 5 } else { 4 }],
-            &mut function,
-            &target,
-        );
+        runner.run_late(&mut late, passes, &mut function, &target);
         while branches::relax(f, &mut function).map_err(|message| runner.error(message, Default::default()))? {
             runner.run_late(&mut late, &hazard::Pass::ALL[2..4], &mut function, &target);
         }

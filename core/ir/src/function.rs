@@ -293,6 +293,11 @@ impl Function {
         }
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.nodes.shrink_to_fit();
+        self.blocks.shrink_to_fit();
+    }
+
     pub fn set_name(&mut self, id: InstId, name: &str) {
         let start = self.names.len() as u32;
         self.names.push_str(name);

@@ -5,9 +5,12 @@
 //! image atomic that returns has its result as a def and its data use tied. One that does not has no def.
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 use wavelens_isa::{Encoding, Modifiers, Op};
 
-use crate::{BlockId, Memory, MemoryFlags, OpClass, Opcode, Operand, OperandFlags, Phys, Reg, Special, Sub, VReg};
+use crate::{
+    BlockId, BoxedModifiers, Memory, MemoryFlags, OpClass, Opcode, Operand, OperandFlags, Phys, Reg, Special, Sub, VReg,
+};
 
 /// A place in the IR text. Line 0 is nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -62,10 +65,10 @@ pub struct Inst {
     pub defs: SmallVec<[Operand; 1]>,
     pub uses: SmallVec<[Operand; 3]>,
     /// Registers beyond those that the opcode implies. Written ones have [`OperandFlags::DEF`].
-    pub implicit: Vec<Operand>,
-    pub modifiers: Modifiers,
+    pub implicit: ThinVec<Operand>,
+    pub modifiers: BoxedModifiers,
     /// An access with none is assumed to be volatile and to alias everything.
-    pub memory: Vec<Memory>,
+    pub memory: ThinVec<Memory>,
     pub span: Span,
 }
 
@@ -92,9 +95,9 @@ impl Inst {
             flags: InstFlags::empty(),
             defs: SmallVec::from_slice(defs),
             uses: SmallVec::from_slice(uses),
-            implicit: Vec::new(),
-            modifiers: Modifiers::default(),
-            memory: Vec::new(),
+            implicit: ThinVec::new(),
+            modifiers: BoxedModifiers::default(),
+            memory: ThinVec::new(),
             span: Span::default(),
         }
     }
@@ -138,6 +141,7 @@ impl Inst {
     }
 
     pub fn accessing(mut self, memory: Memory) -> Inst {
+        self.memory.reserve_exact(1);
         self.memory.push(memory);
         self
     }

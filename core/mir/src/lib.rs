@@ -10,6 +10,7 @@ mod function;
 mod info;
 mod inst;
 mod memory;
+mod modifiers;
 mod opcode;
 mod operand;
 mod print;
@@ -22,6 +23,7 @@ pub use info::{
 };
 pub use inst::{Inst, InstFlags, Span};
 pub use memory::{Memory, MemoryFlags, Object, Ordering, Scope, space};
+pub use modifiers::BoxedModifiers;
 pub use opcode::{Early, Opcode};
 pub use operand::{Bits, Operand, OperandFlags, Value};
 pub use reg::{Bank, Class, Constraints, Lanes, Phys, Reg, RegSet, Sub, VReg};

@@ -126,7 +126,7 @@ impl Function {
                 _ => operand.fmt(out)?,
             }
         }
-        let Modifiers { offset, offset1, cache, clamp, omod, op_sel, dmask, done, .. } = inst.modifiers;
+        let Modifiers { offset, offset1, cache, clamp, omod, op_sel, dmask, done, .. } = *inst.modifiers;
         let numbers = [
             ("offset", offset),
             ("offset1", offset1.into()),

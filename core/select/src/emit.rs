@@ -97,8 +97,7 @@ impl Emitter<'_> {
             }
         }
         for index in 0..inst.uses.len() {
-            let Some(origin) = temp_index(&inst.uses[index]).and_then(|temp| self.units.temps[temp].origin)
-            else {
+            let Some(origin) = temp_index(&inst.uses[index]).and_then(|temp| self.units.temps[temp].origin) else {
                 continue;
             };
             let is_copied_to_vector =

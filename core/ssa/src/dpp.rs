@@ -73,7 +73,7 @@ fn shuffling(g: &Graph, user: &Inst, moved: Operand, source: Operand) -> Option<
         1 => swap_sources(&mut inst, user.op()?.commuted()?),
         _ => return None,
     }
-    let (Opcode::Isa(op), m) = (inst.opcode, inst.modifiers) else { return None };
+    let (Opcode::Isa(op), m) = (inst.opcode, *inst.modifiers) else { return None };
     let carry = inst.defs.get(1).and_then(Operand::vreg);
     let is_short =
         op.has_encoding(Encoding::Dpp, &g.target) && !op.is(OpClass::COMPARE) && !m.clamp && m.omod | m.op_sel == 0;

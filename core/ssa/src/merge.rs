@@ -57,7 +57,7 @@ fn classify(g: &Graph, id: InstId, order: u32) -> Option<(Kind, Access)> {
     }
     let family = if is_lds { inst.op()?.name() } else { family };
     Some((
-        (family, address, Modifiers { offset: 0, ..inst.modifiers }),
+        (family, address, Modifiers { offset: 0, ..*inst.modifiers }),
         Access { offset: inst.modifiers.offset, order, dwords, id },
     ))
 }

@@ -121,7 +121,7 @@ pub fn commute(f: &mut Function, id: InstId) -> bool {
 pub fn swap_sources(inst: &mut Inst, twin: wavelens_isa::Op) {
     inst.opcode = twin.into();
     inst.uses.swap(0, 1);
-    let m = &mut inst.modifiers;
+    let Some(m) = inst.modifiers.if_set() else { return };
     m.sdwa.src_sel.swap(0, 1);
     for bits in [&mut m.op_sel, &mut m.op_sel_hi, &mut m.neg_lo, &mut m.neg_hi] {
         *bits = *bits & !3 | (*bits & 1) << 1 | *bits >> 1 & 1;

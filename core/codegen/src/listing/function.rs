@@ -123,7 +123,9 @@ impl Compiler<'_> {
 /// Whether it has flat accesses for want of global ones, and all go to global memory.
 fn flat_is_global(code: &Code) -> bool {
     let mut flat = code.function.items().filter(|item| item.inst.op.format() == wavelens_isa::Format::Flat).peekable();
-    matches!(code.target.major(), 7 | 8) && flat.peek().is_some() && flat.all(|item| item.memory.spaces == wavelens_isa::Spaces::GLOBAL)
+    matches!(code.target.major(), 7 | 8)
+        && flat.peek().is_some()
+        && flat.all(|item| item.memory.spaces == wavelens_isa::Spaces::GLOBAL)
 }
 
 fn write_figures(out: &mut String, Entry { code, used, symbol, .. }: &Entry) {

@@ -153,6 +153,7 @@ impl<'a> Parser<'a> {
             return fail(span, format!("'{}' is not defined", &self.source[span.start as usize..span.end as usize]));
         }
         self.locals.is_open = false;
+        self.function.shrink_to_fit();
         Ok(std::mem::replace(&mut self.function, idle))
     }
 

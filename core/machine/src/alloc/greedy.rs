@@ -256,7 +256,8 @@ impl<'a> Allocator<'a> {
                 return None;
             }
             // Between two local intervals an eviction pays only if the loser has somewhere to go.
-            if !is_urgent && limit.0 != u32::MAX && live.is_local(reg) && live.is_local(other) && !self.can_move(other) {
+            if !is_urgent && limit.0 != u32::MAX && live.is_local(reg) && live.is_local(other) && !self.can_move(other)
+            {
                 return None;
             }
         }
@@ -271,7 +272,9 @@ impl<'a> Allocator<'a> {
         let can_move = match since.filter(|since| self.vacated.len() - since <= MOST_NEWS) {
             Some(since) => self.vacated[since..].iter().any(|left| {
                 let units = (left.unit + 1).saturating_sub(class.halves.into())..left.unit + u16::from(left.halves);
-                let mut around = units.filter(|unit| class.halves == 1 || unit % 2 == 0).map(|unit| Phys { unit, halves: class.halves });
+                let mut around = units
+                    .filter(|unit| class.halves == 1 || unit % 2 == 0)
+                    .map(|unit| Phys { unit, halves: class.halves });
                 around.any(|to| {
                     registers::class_contains(&f.target, class, to)
                         && to.units().end <= Phys::UNITS

@@ -87,5 +87,5 @@ pub fn instruction(inst: &Inst, blocks: &[u32]) -> Option<isa::Inst> {
             operand.value = operand.reg().map_or(operand.value, |reg| isa::Value::Reg(reg.with_half(Half::Whole)));
         }
     }
-    Some(isa::Inst { op, encoding: inst.encoding, operands, modifiers: inst.modifiers, dual: None })
+    Some(isa::Inst { op, encoding: inst.encoding, operands, modifiers: *inst.modifiers, dual: None })
 }

@@ -92,7 +92,10 @@ fn expansion(f: &mut Function, id: InstId) -> Option<Code> {
             .map(|index| {
                 let [to, from, old] =
                     [pseudo.defs[0], source, pseudo.uses[1]].map(|operand| operand.part(Sub::dword(index)));
-                Inst { modifiers: pseudo.modifiers, ..inst!(op::V_MOV_B32, [to], from, old).encoded(Encoding::Dpp) }
+                Inst {
+                    modifiers: pseudo.modifiers.clone(),
+                    ..inst!(op::V_MOV_B32, [to], from, old).encoded(Encoding::Dpp)
+                }
             })
             .collect(),
         (Opcode::SetInactive, _) => {

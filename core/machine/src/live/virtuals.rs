@@ -11,7 +11,6 @@ use wavelens_mir::{BlockId, Function, Inst, InstId, Lanes, Opcode, OperandFlags,
 
 use super::{DEAD, EARLY, Interval, Slot, Slots, WRITE};
 
-
 /// What one instruction does to one register.
 #[derive(Clone, Copy, Default)]
 pub struct Touch {
@@ -187,7 +186,14 @@ impl Liveness {
     }
 
     /// The same, given a list in slot order that has all defs of the register.
-    pub fn reaching_def_among(&self, f: &Function, list: &[InstId], reg: VReg, lanes: Lanes, user: InstId) -> Option<InstId> {
+    pub fn reaching_def_among(
+        &self,
+        f: &Function,
+        list: &[InstId],
+        reg: VReg,
+        lanes: Lanes,
+        user: InstId,
+    ) -> Option<InstId> {
         let last_def = |range| {
             let writes = |id: &InstId| Touch::of(f, &f[*id], reg).ends & lanes != 0;
             self.within(list, range).iter().copied().rfind(writes)

@@ -60,7 +60,8 @@ pub fn run(f: &mut Function) -> Liveness {
         (Reverse((loops.depth(block), f[block].predecessors.len() + f[block].successors.len())), block)
     });
     let (allocatable, attempts) = (registers::allocatable(f), vec![0; f.vreg_count()]);
-    let mut coalescer = Coalescer { f, live: &mut live, allocatable, value_counts, attempts, known_defs: RefCell::default() };
+    let mut coalescer =
+        Coalescer { f, live: &mut live, allocatable, value_counts, attempts, known_defs: RefCell::default() };
 
     // Copies between values that cross blocks go first, deepest loops first. Local ones follow, depth by depth.
     let (mut retries, mut locals) = (Vec::new(), Vec::new());

@@ -48,7 +48,7 @@ pub fn run(f: &mut Function) {
     let dominators = Dominators::new(f);
     let loops = Loops::new(f, &dominators);
     let mut live = Liveness::new(f);
-    
+
     for block in f.block_list() {
         let sides = terminator(f, block, Opcode::If)
             .and_then(|flow| Some((flow, terminator(f, flow, Opcode::Else)?)))

@@ -66,6 +66,14 @@ impl Formula {
         self.scaled.map(|scaled| scaled.0).into_iter().chain(self.bases.iter().copied())
     }
 
+    fn register_count(&self) -> usize {
+        self.bases.len() + usize::from(self.scaled.is_some())
+    }
+
+    fn has(&self, register: Expr) -> bool {
+        self.scaled.is_some_and(|scaled| scaled.0 == register) || self.bases.contains(&register)
+    }
+
     fn scale(&self) -> i64 {
         self.scaled.map_or(0, |scaled| scaled.1)
     }

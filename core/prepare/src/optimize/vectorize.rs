@@ -158,8 +158,7 @@ impl Merger<'_> {
             let (base, offset) = alias::strip_constant_offsets(&env.module.types, f, location.pointer, IN_BOUNDS);
             Some((base, offset..offset.checked_add_unsigned(location.size?)?))
         };
-        let (mut runs, mut passed, mut at): (Vec<Vec<Member>>, Vec<_>, _) =
-            (Vec::new(), Vec::new(), chain[0].inst);
+        let (mut runs, mut passed, mut at): (Vec<Vec<Member>>, Vec<_>, _) = (Vec::new(), Vec::new(), chain[0].inst);
         for member in chain {
             while at != member.inst {
                 if env.effects(f, at).intersects(wanted) {
@@ -170,11 +169,15 @@ impl Merger<'_> {
             let (own, own_reach) = (env.location(f, member.inst), reach(member.inst));
             let conflicts = |(other, their_reach): &(InstId, Option<(Value, std::ops::Range<i64>)>)| {
                 let pair = own_reach.as_ref().zip(their_reach.as_ref());
-                if pair.is_some_and(|((a, ours), (b, theirs))| a == b && (ours.end <= theirs.start || theirs.end <= ours.start)) {
+                if pair.is_some_and(|((a, ours), (b, theirs))| {
+                    a == b && (ours.end <= theirs.start || theirs.end <= ours.start)
+                }) {
                     return false;
                 }
                 match members.get(other) {
-                    Some(other) => other.offset < member.offset + member.bytes && member.offset < other.offset + other.bytes,
+                    Some(other) => {
+                        other.offset < member.offset + member.bytes && member.offset < other.offset + other.bytes
+                    }
                     None => {
                         !f[*other].flags.contains(Flags::INVARIANT_LOAD)
                             && own.is_none_or(|own| env.may_touch(f, *other, own, wanted, &|_| true))

@@ -83,7 +83,7 @@ pub fn drop_zero_extension(g: &mut Graph, id: InstId) -> Option<()> {
 
 /// A pair of halves is an inline constant if some choice of halves makes it one.
 pub fn into_packed(g: &mut Graph, id: InstId, index: usize, bits: i64, ty: Type) -> bool {
-    let m = g[id].modifiers;
+    let m = *g[id].modifiers;
     let half = |select: u8| (bits >> (16 * (select >> index & 1))) as u16;
     let (low, high) = (half(m.op_sel), half(m.op_sel_hi));
     let whole = |low: u16, high: u16| i64::from((u32::from(high) << 16 | u32::from(low)) as i32);

@@ -56,7 +56,7 @@ impl Reducer<'_, '_> {
         }
         let (own, has_base, scale) = (&self.uses[index], !formula.bases.is_empty(), formula.scale());
         let is_absorbed = scale != 0 && self.absorbs_all(index, has_base, formula.offset, scale);
-        cost.additions += (formula.registers().count() as u32).saturating_sub(1 + u32::from(is_absorbed))
+        cost.additions += (formula.register_count() as u32).saturating_sub(1 + u32::from(is_absorbed))
             + u32::from(formula.addend != 0);
         for offset in
             own.sites.iter().map(|site| site.offset.wrapping_add(formula.offset)).filter(|&offset| offset != 0)
@@ -123,7 +123,7 @@ impl Reducer<'_, '_> {
                 return;
             };
             taken.push(best);
-            let has_best = |formula: &Formula| formula.registers().any(|register| register == best);
+            let has_best = |formula: &Formula| formula.has(best);
             for own in self.uses.iter_mut().filter(|own| own.formulas.iter().any(has_best)) {
                 own.formulas.retain(has_best);
             }
@@ -137,13 +137,11 @@ impl Reducer<'_, '_> {
             .registers
             .iter()
             .copied()
-            .filter(|&register| own.formulas.iter().any(|formula| formula.registers().any(|own| own == register)))
+            .filter(|&register| own.formulas.iter().any(|formula| formula.has(register)))
             .collect();
         for (number, formula) in own.formulas.iter().enumerate() {
-            let (count, reused) = (
-                formula.registers().count(),
-                formula.registers().filter(|register| reusable.contains(register)).count(),
-            );
+            let (count, reused) =
+                (formula.register_count(), formula.registers().filter(|register| reusable.contains(register)).count());
             if reused < count.min(reusable.len())
                 || formula.registers().any(|register| search.exhausted.contains(&register))
                 || search.tries > MAX_TRIES

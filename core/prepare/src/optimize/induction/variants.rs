@@ -23,10 +23,9 @@ impl Reducer<'_, '_> {
             };
             formula.scaled = Some((formula.bases.swap_remove(place), 1));
         }
-        let (count, known) = (formula.registers().count(), &self.uses[index].formulas);
+        let (count, known) = (formula.register_count(), &self.uses[index].formulas);
         let is_same = |other: &Formula| {
-            other.registers().count() == count
-                && formula.registers().all(|register| other.registers().any(|own| own == register))
+            other.register_count() == count && formula.registers().all(|register| other.has(register))
         };
         let is_new =
             count > 0 && known.len() < MAX_FORMULAS && self.is_legal(index, &formula) && !known.iter().any(is_same);
@@ -57,7 +56,7 @@ impl Reducer<'_, '_> {
     /// Takes one term out of a register.
     fn split_registers(&mut self, index: usize, formula: &Formula, depth: u32) {
         let (flat, kind) = (formula.unscaled(), self.uses[index].kind);
-        let has_base = flat.registers().count() > 1;
+        let has_base = flat.register_count() > 1;
         for place in (0..flat.bases.len()).filter(|_| depth < 3) {
             let mut terms = Exprs::new();
             self.terms(flat.bases[place], 1, 0, &mut terms);
@@ -130,7 +129,7 @@ impl Reducer<'_, '_> {
             let fits = |register: Expr| self.e[register].signed.fits_times(factor, self.e[register].ty.bits());
             let is_small =
                 [formula.offset, formula.addend, least].iter().all(|constant| constant.unsigned_abs() < 1 << 16)
-                    && formula.registers().count() == 1;
+                    && formula.register_count() == 1;
             if factor == -1 || is_small && formula.registers().all(fits) && factor.unsigned_abs() < 1 << 14 {
                 let bases = formula.bases.iter().map(|&base| self.e.scale(base, factor)).collect();
                 let scaled = formula.scaled.map(|(register, scale)| (self.e.scale(register, factor), scale));
@@ -176,9 +175,10 @@ impl Reducer<'_, '_> {
     }
 
     pub(super) fn is_shared(&self, index: usize, register: Expr) -> bool {
-        self.uses.iter().enumerate().any(|(other, own)| {
-            other != index && own.formulas.iter().any(|formula| formula.registers().any(|own| own == register))
-        })
+        self.uses
+            .iter()
+            .enumerate()
+            .any(|(other, own)| other != index && own.formulas.iter().any(|formula| formula.has(register)))
     }
 
     /// The low half of a wider register costs nothing.
@@ -198,8 +198,16 @@ impl Reducer<'_, '_> {
     /// Lets a use take a register that is at a constant distance from its own.
     fn share_neighbours(&mut self) {
         let mut families: Vec<(Expr, Vec<(i64, Expr)>)> = Vec::new();
-        for register in self.uses.iter().flat_map(|own| &own.formulas).flat_map(Formula::registers).collect::<Vec<_>>()
-        {
+        // By register, the uses that have a formula with it, in rising order.
+        let (mut holders, mut registers) = (FxHashMap::<Expr, SmallVec<[usize; 4]>>::default(), Vec::new());
+        for (index, own) in self.uses.iter().enumerate() {
+            for register in own.formulas.iter().flat_map(Formula::registers) {
+                let known = holders.entry(register).or_default();
+                registers.extend(known.is_empty().then_some(register));
+                known.extend((known.last() != Some(&index)).then_some(index));
+            }
+        }
+        for register in registers {
             let (rest, constant) = self.without_constant(register);
             match families.iter_mut().find(|family| family.0 == rest) {
                 Some((_, members)) => {
@@ -218,11 +226,11 @@ impl Reducer<'_, '_> {
                 .flat_map(|member| [first, last, middle].map(|other| (member, other)))
                 .filter(|(own, other)| *own != other)
             {
-                for index in 0..self.uses.len() {
+                for index in holders[&old].clone() {
                     for formula in self.uses[index]
                         .formulas
                         .iter()
-                        .filter(|formula| formula.registers().any(|own| own == old))
+                        .filter(|formula| formula.has(old))
                         .map(Formula::unscaled)
                         .collect::<Vec<_>>()
                     {
@@ -239,8 +247,9 @@ impl Reducer<'_, '_> {
                             (new.offset, new.addend) =
                                 (formula.offset, formula.addend.wrapping_add(new.offset.wrapping_sub(formula.offset)));
                         }
-                        if new.scaled.is_none_or(|scaled| !self.e.is_zero(scaled.0)) {
-                            self.insert(index, new);
+                        if new.scaled.is_none_or(|scaled| !self.e.is_zero(scaled.0)) && self.insert(index, new) {
+                            let known = holders.entry(register).or_default();
+                            known.binary_search(&index).err().into_iter().for_each(|place| known.insert(place, index));
                         }
                     }
                 }
