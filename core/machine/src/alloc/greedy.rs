@@ -238,7 +238,12 @@ impl<'a> Allocator<'a> {
         let generation =
             Some(self.states[reg.index()].generation).filter(|&own| own != 0).unwrap_or(self.generations + 1);
         let mut cost: EvictionCost = (0, 0.0);
-        for other in self.matrix.occupants(&live[reg], home, MOST_EVICTIONS)? {
+        // A quick no for most registers: with a finite weight nothing is urgent.
+        let refuses = |other: VReg| {
+            let State { generation: theirs, demand, .. } = &self.states[other.index()];
+            weight.is_finite() && (*theirs >= generation || !is_hint && weight <= demand.weight || (0, demand.weight) >= limit)
+        };
+        for other in self.matrix.occupants(&live[reg], home, MOST_EVICTIONS, refuses)? {
             let (their_generation, their_weight) =
                 (self.states[other.index()].generation, self.states[other.index()].demand.weight);
             let is_narrower = self.f[other].class.halves < self.f[reg].class.halves;
@@ -293,7 +298,7 @@ impl<'a> Allocator<'a> {
             self.generations += 1;
             self.states[reg.index()].generation = self.generations;
         }
-        let evicted = self.matrix.occupants(&self.live[reg], home, MOST_EVICTIONS).unwrap_or_default();
+        let evicted = self.matrix.occupants(&self.live[reg], home, MOST_EVICTIONS, |_| false).unwrap_or_default();
         evicted.iter().for_each(|&other| self.unassign(other));
         for other in evicted {
             self.states[other.index()].generation = self.states[reg.index()].generation;

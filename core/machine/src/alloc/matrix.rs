@@ -141,16 +141,22 @@ impl Matrix {
         true
     }
 
-    /// The virtual registers in the way, unless one unit has `limit` of them.
-    pub fn occupants(&self, interval: &Interval, reg: Phys, limit: usize) -> Option<SmallVec<[VReg; 8]>> {
+    /// The virtual registers in the way, unless one unit has `limit` of them or one of them is refused.
+    pub fn occupants(&self, interval: &Interval, reg: Phys, limit: usize, refuses: impl Fn(VReg) -> bool) -> Option<SmallVec<[VReg; 8]>> {
         let mut found = SmallVec::new();
-        for (index, start, end) in self.spans(interval, reg) {
-            for stay in self.assigned.get(index).into_iter().flat_map(|stays| overlapping(stays, start, end)) {
-                if !found.contains(&stay.reg) {
-                    found.push(stay.reg);
-                }
-                if found.len() >= limit * reg.dwords() as usize {
-                    return None;
+        for (index, lane) in self.units(reg) {
+            let Some(stays) = self.assigned.get(index) else { break };
+            for segment in interval.segments.iter().filter(|segment| segment.lanes >> lane & 1 != 0) {
+                for stay in overlapping(stays, segment.start, segment.end) {
+                    if !found.contains(&stay.reg) {
+                        if refuses(stay.reg) {
+                            return None;
+                        }
+                        found.push(stay.reg);
+                    }
+                    if found.len() >= limit * reg.dwords() as usize {
+                        return None;
+                    }
                 }
             }
         }
