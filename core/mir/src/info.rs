@@ -36,7 +36,6 @@ pub struct Denormals {
 
 impl Denormals {
     pub const KEEP: Denormals = Denormals { inputs: true, outputs: true };
-    pub const FLUSH: Denormals = Denormals { inputs: false, outputs: false };
 
     /// The two bits of the mode register.
     pub fn bits(self) -> u32 {

@@ -15,6 +15,7 @@ mod opcode;
 mod operand;
 mod print;
 mod reg;
+mod reg_set;
 mod slots;
 
 pub use function::{Block, BlockId, Edge, Function, InstId, Place, Probability, VRegInfo};
@@ -26,5 +27,6 @@ pub use memory::{Memory, MemoryFlags, Object, Ordering, Scope, space};
 pub use modifiers::BoxedModifiers;
 pub use opcode::{Early, Opcode};
 pub use operand::{Bits, Operand, OperandFlags, Value};
-pub use reg::{Bank, Class, Constraints, Lanes, Phys, Reg, RegSet, Sub, VReg};
+pub use reg::{Bank, Class, Constraints, Lanes, Phys, Reg, Sub, VReg};
+pub use reg_set::RegSet;
 pub use wavelens_isa::{Class as OpClass, Convention, Implicit as Special, Relocation};

@@ -241,7 +241,8 @@ impl<'a> Allocator<'a> {
         // A quick no for most registers: with a finite weight nothing is urgent.
         let refuses = |other: VReg| {
             let State { generation: theirs, demand, .. } = &self.states[other.index()];
-            weight.is_finite() && (*theirs >= generation || !is_hint && weight <= demand.weight || (0, demand.weight) >= limit)
+            weight.is_finite()
+                && (*theirs >= generation || !is_hint && weight <= demand.weight || (0, demand.weight) >= limit)
         };
         for other in self.matrix.occupants(&live[reg], home, MOST_EVICTIONS, refuses)? {
             let (their_generation, their_weight) =

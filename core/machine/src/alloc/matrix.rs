@@ -142,7 +142,13 @@ impl Matrix {
     }
 
     /// The virtual registers in the way, unless one unit has `limit` of them or one of them is refused.
-    pub fn occupants(&self, interval: &Interval, reg: Phys, limit: usize, refuses: impl Fn(VReg) -> bool) -> Option<SmallVec<[VReg; 8]>> {
+    pub fn occupants(
+        &self,
+        interval: &Interval,
+        reg: Phys,
+        limit: usize,
+        refuses: impl Fn(VReg) -> bool,
+    ) -> Option<SmallVec<[VReg; 8]>> {
         let mut found = SmallVec::new();
         for (index, lane) in self.units(reg) {
             let Some(stays) = self.assigned.get(index) else { break };

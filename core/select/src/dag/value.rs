@@ -287,10 +287,6 @@ impl<'d> V<'d> {
         self.uses() <= 1
     }
 
-    pub fn if_single(self) -> Option<V<'d>> {
-        self.single().then_some(self)
-    }
-
     pub fn has(self, flags: Flags) -> bool {
         self.flags().contains(flags)
     }
