@@ -6,7 +6,7 @@ use crate::{Explorer, catalog, flow};
 use wavelens_isa::{Bank, Processor};
 use wavelens_protocol::listing::{Kind, Severity};
 use wavelens_protocol::state::{Column, Job, Language};
-use wavelens_protocol::views::{TargetFigures, TargetRow};
+use wavelens_protocol::views::TargetFigures;
 
 fn figures(built: &Built, language: Language) -> Result<TargetFigures, String> {
     let errors = || built.problems.iter().filter(|problem| problem.severity == Severity::Error);
@@ -29,10 +29,10 @@ fn figures(built: &Built, language: Language) -> Result<TargetFigures, String> {
 
 impl Explorer {
     /// Each with the left column's flags. Chips with the same features are compiled once.
-    pub(crate) fn family_figures(&mut self, job: &Job, family: u32) -> Vec<TargetRow> {
+    pub(crate) fn family_figures(&mut self, job: &Job, family: u32) -> Vec<Result<TargetFigures, String>> {
         let (source, job) = (Source::of(job), &Job { show_ir: false, as_written: false, ..job.clone() });
         let chips = catalog::chips_by_family().nth(family as usize).unwrap_or_default();
-        let mut rows = Vec::<TargetRow>::new();
+        let mut rows = Vec::<Result<TargetFigures, String>>::new();
         for chip in chips {
             let is_twin =
                 |other: &Processor| (other.features, other.instruction_set) == (chip.features, chip.instruction_set);
@@ -42,7 +42,7 @@ impl Explorer {
                 .position(is_twin)
                 .and_then(|at| rows.get(at))
                 .filter(|_| source.language != Language::Spirv);
-            let result = match twin.map(|twin| &twin.result) {
+            let result = match twin {
                 Some(Ok(figures)) => Ok(figures.clone()),
                 _ => {
                     let column = Column { cpu: chip.name.into(), flags: job.columns[0].flags.clone() };
@@ -50,7 +50,7 @@ impl Explorer {
                     built.and_then(|built| figures(&built, source.language))
                 }
             };
-            rows.push(TargetRow { cpu: chip.name.into(), family: chip.family.into(), result });
+            rows.push(result);
         }
         rows
     }

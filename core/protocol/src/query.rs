@@ -3,7 +3,7 @@
 use crate::listing::Term;
 use crate::state::{Job, Side};
 use crate::update::{Share, Update};
-use crate::views::{Family, FeatureSwitch, Grading, Imported, RuleEntry, Run, RunLine, Stage, TargetRow};
+use crate::views::{Family, FeatureSwitch, Grading, Imported, RuleEntry, Run, RunLine, Stage, TargetFigures};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -48,8 +48,8 @@ queries! {
     Families {} -> Vec<Family>, slow: false;
     Features { cpu: String } -> Vec<FeatureSwitch>, slow: false;
     Rules {} -> Vec<RuleEntry>, slow: false;
-    /// The source on each processor of one of the `Families`.
-    FamilyFigures { job: Job, family: u32 } -> Vec<TargetRow>, slow: true;
+    /// The source on each processor of one of the `Families`, or why it does not compile or assemble there.
+    FamilyFigures { job: Job, family: u32 } -> Vec<Result<TargetFigures, String>>, slow: true;
     Pipeline { job: Job, side: Side, function: u32 } -> Result<Vec<Stage>, String>, slow: true;
     Simulate { job: Job, side: Side, function: u32 } -> Result<Run, String>, slow: true;
     RunTests { job: Job } -> Vec<RunLine>, slow: true;

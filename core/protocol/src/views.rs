@@ -32,14 +32,6 @@ pub struct RuleEntry {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TargetRow {
-    pub cpu: String,
-    pub family: String,
-    /// Or why the source does not compile or assemble there.
-    pub result: Result<TargetFigures, String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TargetFigures {
     pub counts: Counts,
     pub instructions: u32,

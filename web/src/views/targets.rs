@@ -2,12 +2,12 @@
 
 use super::ViewProps;
 use crate::components::inline;
-use crate::hooks::{empty, use_query};
+use crate::hooks::use_query;
 use crate::workers;
 use wavelens_protocol::listing::Kind;
 use wavelens_protocol::query::{Families, FamilyFigures};
 use wavelens_protocol::state::{Column, Job, Language, Side};
-use wavelens_protocol::views::{TargetFigures, TargetRow};
+use wavelens_protocol::views::{Family, TargetFigures};
 use yew::prelude::*;
 
 fn figures(figures: &TargetFigures) -> Html {
@@ -27,12 +27,11 @@ fn figures(figures: &TargetFigures) -> Html {
 }
 
 /// The last answer for one family of processors, and the job that it is of.
-type Found = Option<(Job, Result<Vec<TargetRow>, String>)>;
+type Found = Option<(Job, Result<Vec<Result<TargetFigures, String>>, String>)>;
 
 /// Asks family by family, so that the table fills while the workers share the rest.
 #[hook]
-fn use_families(job: &Job) -> Vec<Found> {
-    let count = use_query(Some(Families {})).answer().map_or(0, |families| families.len());
+fn use_figures(job: &Job, count: usize) -> Vec<Found> {
     let (found, redraw) = (use_mut_ref(Vec::<Found>::new), use_force_update());
     found.borrow_mut().resize(count, None);
     let all = found.borrow().clone();
@@ -56,52 +55,57 @@ pub fn Targets(ViewProps { store, shown }: &ViewProps) -> Html {
     // Each processor takes the left column's flags, and nothing else of the columns matters.
     let column = Column { cpu: String::new(), ..shown.job.columns[0].clone() };
     let job = Job { columns: [column.clone(), column], off: Vec::new(), ..shown.job.clone() };
-    let families = use_families(&job);
+    let reply = use_query(Some(Families {}));
+    let families = reply.answer().map_or(&[][..], |families| families.as_slice());
+    let found = use_figures(&job, families.len());
     let is_assembly = shown.comparison.language == Language::Assembly;
-    let row = |row: &TargetRow| {
+    let row = |cpu: &String, family: &Family, result: Option<Result<&TargetFigures, &String>>| {
         let choice = |side: Side| {
-            let (cpu, pressed) = (row.cpu.clone(), store.state.job.column(side).cpu == row.cpu);
+            let (cpu, pressed) = (cpu.clone(), store.state.job.column(side).cpu == *cpu);
             html! {
                 <button type="button" aria-pressed={pressed.to_string()} aria-label={format!("{}: {cpu}", side.label())}
                     onclick={store.rejob(move |job| job.columns[side.index()].cpu = cpu)}>{ side.label() }</button>
             }
         };
-        let cells = row.result.as_ref().map_or_else(
-            |why| html!(<td class="words quiet" colspan={if is_assembly { "7" } else { "6" }}>{ inline(why) }</td>),
-            figures,
-        );
+        let words =
+            |text| html!(<td class="words quiet" colspan={if is_assembly { "7" } else { "6" }}>{ inline(text) }</td>);
+        let cells = match result {
+            Some(Ok(known)) => figures(known),
+            Some(Err(why)) => words(why),
+            None => words("…"),
+        };
         html! {
             <tr>
-                <th scope="row">{ &row.cpu }</th>
-                <td class="words quiet">{ &row.family }</td>
+                <th scope="row">{ cpu }</th>
+                <td class="words quiet">{ &family.name }</td>
                 { cells }
                 <td><div class="segments">{ for Side::BOTH.map(choice) }</div></td>
             </tr>
         }
     };
     let headings = Kind::INSERTED.map(Kind::plural).into_iter().chain(["All instructions", "VGPRs", "Show in column"]);
-    let answers = || families.iter().flatten().map(|(_, rows)| rows);
-    if let Some(Err(why)) = answers().find(|rows| rows.is_err()) {
-        return empty(why);
-    } else if answers().next().is_none() {
-        return empty("Working…");
-    }
-    let is_busy = families.iter().any(|found| found.as_ref().is_none_or(|(asked, _)| *asked != job));
-    let rows = || answers().flatten().flatten();
-    let ordered = rows().filter(|row| row.result.is_ok()).chain(rows().filter(|row| row.result.is_err()));
+    let is_busy = found.is_empty() || found.iter().any(|found| found.as_ref().is_none_or(|(asked, _)| *asked != job));
+    // Every row has its place from the start, so that none moves under the pointer.
+    let rows = families.iter().zip(&found).flat_map(|(family, found)| {
+        let result = move |chip: usize| match &found.as_ref()?.1 {
+            Ok(results) => Some(results.get(chip)?.as_ref()),
+            Err(why) => Some(Err(why)),
+        };
+        family.cpus.iter().enumerate().map(move |(chip, cpu)| row(cpu, family, result(chip)))
+    });
     html! {
-            <div class="scrolls" aria-busy={is_busy.to_string()}>
-                <table class="figures wide" aria-label="All targets">
-                    <thead>
-                        <tr>
-                            <th scope="col">{ "Target" }</th>
-                            <th scope="col" class="words">{ "Family" }</th>
-                            if is_assembly { <th scope="col" class="words">{ "As written" }</th> }
-                            { for headings.map(|heading| html!(<th scope="col">{ heading }</th>)) }
-                        </tr>
-                    </thead>
-                    <tbody>{ for ordered.map(row) }</tbody>
-                </table>
-            </div>
+        <div class="scrolls" aria-busy={is_busy.to_string()}>
+            <table class="figures wide" aria-label="All targets">
+                <thead>
+                    <tr>
+                        <th scope="col">{ "Target" }</th>
+                        <th scope="col" class="words">{ "Family" }</th>
+                        if is_assembly { <th scope="col" class="words">{ "As written" }</th> }
+                        { for headings.map(|heading| html!(<th scope="col">{ heading }</th>)) }
+                    </tr>
+                </thead>
+                <tbody>{ for rows }</tbody>
+            </table>
+        </div>
     }
 }

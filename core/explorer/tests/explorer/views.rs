@@ -2,13 +2,16 @@ use crate::{ask, example};
 use wavelens_explorer::protocol::content::{EXAMPLES, LESSONS};
 use wavelens_explorer::protocol::query::{Families, FamilyFigures, FullListing, Pipeline, Rules, RunTests, Simulate};
 use wavelens_explorer::protocol::state::{Job, Side};
-use wavelens_explorer::protocol::views::{Mark, Outcome};
+use wavelens_explorer::protocol::views::{Family, Mark, Outcome};
 
 #[test]
 fn the_table_has_nops_only_where_exports_need_them() {
-    let families = 0..ask(Families {}).len() as u32;
-    let rows: Vec<_> = families.flat_map(|family| ask(FamilyFigures { job: example("export"), family })).collect();
-    let nops = |cpu| rows.iter().find(|row| row.cpu == cpu).unwrap().result.as_ref().unwrap().counts[2];
+    let families = ask(Families {}).into_iter().zip(0..);
+    let of_family = |(chips, family): (Family, u32)| {
+        chips.cpus.into_iter().zip(ask(FamilyFigures { job: example("export"), family }))
+    };
+    let rows: Vec<_> = families.flat_map(of_family).collect();
+    let nops = |cpu| rows.iter().find(|row| row.0 == cpu).unwrap().1.as_ref().unwrap().counts[2];
     assert_eq!(["gfx1100", "gfx1150", "gfx1153", "gfx1201"].map(nops), [0, 2, 2, 0]);
 }
 

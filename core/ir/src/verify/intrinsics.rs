@@ -14,7 +14,7 @@
 //! | `p`, `q`, `L`, `r` | A pointer: any, of 64 bits, of 32 bits, to a resource |
 //! | `R` | A buffer's resource, as a pointer or a vector as the name says |
 //! | `v`, `P`, `u` | A scalar or vector, a struct, either |
-//! | `V`, `E` | A vector, and its element |
+//! | `V`, `E` | A vector, and its element, which is a float or an integer as the name says |
 //! | `T`, `I`, `F` | One type throughout: any, of integers, of floats |
 //! | `O`, `K`, `G`, `D` | The same, but scalar: an integer, one of 32 or 64 bits, an IEEE float, one of 32 or 64 bits |
 
@@ -253,7 +253,10 @@ fn has_signature(name: &str, signature: &str, types: &[Type]) -> bool {
             'P' => ty.is_aggregate(),
             'u' => is_value || ty.is_aggregate(),
             'V' => ty.is_vector(),
-            'E' => first("V").map(Type::scalar_type) == Some(ty),
+            'E' => {
+                let is_of_kind = if name.contains(".reduce.f") { ty.is_float() } else { ty.is_int() };
+                is_of_kind && first("V").map(Type::scalar_type) == Some(ty)
+            }
             'I' => ty.is_int(),
             'F' => ty.is_float(),
             'K' => matches!(ty, Type::I32 | Type::I64),
