@@ -1,7 +1,7 @@
 //! Gives tied operands one register, and expands the instructions that build tuples into copies.
 
 use rustc_hash::FxHashMap;
-use wavelens_mir::{Function, Inst, InstId, Opcode, Operand, OperandFlags, Phys, Reg, Sub, VReg, inst};
+use wavelens_mir::{Class, Function, Inst, InstId, Opcode, Operand, OperandFlags, Phys, Reg, Sub, VReg, inst};
 
 use super::three_address;
 use crate::live::{DEAD, Liveness, phys_writes};
@@ -18,9 +18,11 @@ pub fn run(f: &mut Function) {
     if f.all_insts().any(|id| f[id].uses.iter().any(Operand::is_tied) && three_address::is_convertible(&f[id])) {
         untie_where_cheaper(f);
     }
+    // How often each register is read; counted when first needed.
+    let mut reads = Vec::new();
     for id in f.all_inst_list() {
         match f[id].opcode {
-            Opcode::RegSequence => expand_sequence(f, id),
+            Opcode::RegSequence => expand_sequence(f, id, &mut reads),
             Opcode::InsertSubreg => {
                 let (result, [base, value, part]) = (f[id].defs[0], [0, 1, 2].map(|index| f[id].uses[index]));
                 let mut inserted = result.part(part.as_sub());
@@ -40,9 +42,29 @@ pub fn run(f: &mut Function) {
     f.forget_gaps();
 }
 
-fn expand_sequence(f: &mut Function, id: InstId) {
+fn expand_sequence(f: &mut Function, id: InstId, reads: &mut Vec<u32>) {
     let result = f[id].defs[0];
-    let parts: Vec<(Operand, Sub)> = f[id].sequence_parts().filter(|(value, _)| !value.is_undef()).collect();
+    let mut parts: Vec<(Operand, Sub)> = f[id].sequence_parts().filter(|(value, _)| !value.is_undef()).collect();
+    // A half that was copied out of a whole register for this tuple goes straight to its place.
+    let is_pair = parts.len() == 2;
+    for (value, _) in parts.iter_mut().filter(|(_, sub)| is_pair && sub.count == 1) {
+        if reads.is_empty() {
+            reads.resize(f.vreg_count(), 0);
+            f.all_insts()
+                .flat_map(|id| f[id].all_uses())
+                .filter_map(Operand::vreg)
+                .for_each(|reg| reads[reg.index()] += 1);
+        }
+        let copy = f.preceding(id).take(2).find(|&id| f[id].is_copy() && f[id].defs[0].value == value.value);
+        let is_whole =
+            |source: &Operand| source.sub().is_whole() && source.vreg().is_some_and(|reg| f[reg].class == Class::V32);
+        if let Some(copy) =
+            copy.filter(|&copy| is_whole(&f[copy].uses[0]) && value.vreg().is_some_and(|reg| reads[reg.index()] == 1))
+        {
+            *value = f[copy].uses[0];
+            f.remove(copy);
+        }
+    }
     for (index, &(value, sub)) in parts.iter().enumerate() {
         let part = result.part(sub);
         f.insert_before(id, Inst::copy(if index == 0 { part.undef() } else { part }, value.plain()));

@@ -184,7 +184,7 @@ impl<'d> Builder<'_, '_, 'd> {
             (self.s.module.types.size(ty) as u32, align.unwrap_or(self.s.module.types.align(ty)) as u32);
         let (address, start) = (self.value(pointer)?, outgoing.assigner.stack(size, align));
         let whole = Access::new(self.memory_at(pointer, MemoryFlags::LOAD, size, align));
-        for (at, ty) in super::intrinsics::copy_pieces(size, align.min(4) == 4) {
+        for (at, ty) in super::intrinsics::copy_pieces(size, align.min(4) == 4, false) {
             outgoing.stack.push((start + at, self.load_from(ty, address.offset_by(at), whole.part(at, ty.bytes()))));
         }
         Ok(())

@@ -199,12 +199,34 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     fn select(&mut self, inst: &ir::Inst) -> Outcome<Values<'d>> {
-        if let Some((op, a, b)) = self.as_min_max(inst) {
+        if let Some((op, a, b)) = self.as_min_max(inst).or_else(|| self.as_float_bound(inst)) {
             return Ok(smallvec![self.value(a)?.bin(op, self.value(b)?)]);
         }
         let condition = self.value(inst.operand(0))?;
         let (then, otherwise) = (self.leaves(inst.operand(1))?, self.leaves(inst.operand(2))?);
         Ok(then.iter().zip(otherwise).map(|(&then, otherwise)| condition.select(then, otherwise)).collect())
+    }
+
+    /// A select that bounds a float by a constant, and gives that constant for a NaN.
+    fn as_float_bound(&self, select: &ir::Inst) -> Option<(N, ir::Value, ir::Value)> {
+        let compare = self.ir.definition(select.operand(0))?;
+        let (Opcode::FCmp(predicate), &[x, bound @ ir::Value::Float(_, bits)]) = (compare.op, compare.operands())
+        else {
+            return None;
+        };
+        let keeps_x = match (select.operand(1), select.operand(2)) {
+            arms if arms == (x, bound) => Cc(predicate as u8),
+            arms if arms == (bound, x) => Cc(predicate as u8).inverse(false),
+            _ => return None,
+        };
+        let ty = self.leaf_types(select.ty).ok()?[0];
+        let (op, limit) = (if keeps_x.0 & Cc::LT.0 != 0 { N::MinNum } else { N::MaxNum }, ty.decode(bits));
+        // The instructions put -0 below +0.
+        let keeps_zeros = limit != 0.0 || keeps_x == Cc::GT && bits == 0 || select.flags.contains(ir::Flags::NSZ);
+        let is_bound =
+            matches!(keeps_x, Cc::LT | Cc::LE | Cc::GT | Cc::GE) && keeps_zeros && !limit.is_nan() && ty != BF16;
+        (is_bound && self.ir.users(select.operand(0)).all(|user| self.ir[user].op == Opcode::Select))
+            .then_some((op, x, bound))
     }
 
     /// A select that picks the smaller or the larger of the integers that it compares, if only selects need that.

@@ -72,6 +72,14 @@ impl Layout {
         if !ty.is_vector() && self.count == 1 {
             return [v.resize(if ty.is_int() { extension } else { N::FpExt }, part)].into_iter().collect();
         }
+        if ty == I64 && part == I32 {
+            return if v.is_const() || v.is_undef() || v.as_pair().is_some() {
+                v.cast(V2I32)
+            } else {
+                v.to(N::Halves, V2I32)
+            }
+            .lanes();
+        }
         let lanes = if ty.element() == part.element() { v } else { to_dwords(v, extension) };
         let lane = |at| if at < lanes.ty().count() { lanes.lane(at) } else { dag.undef(lanes.ty().element()) };
         let step = part.size() / lanes.ty().width();

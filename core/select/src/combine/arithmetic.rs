@@ -37,7 +37,17 @@ pub fn reassociate(v: V) -> Option<V> {
             ));
         }
         match op {
-            N::And | N::Or => (last == x || last == y).then_some(inner),
+            N::And | N::Or if last == x || last == y => Some(inner),
+            // Comparisons of one kind go together, since they may then become one.
+            N::And | N::Or if inner.single() && !keeps_uniform => {
+                let [first, second, third] = [x, y, last].map(|test| test.as_cmp().map(|(cc, ..)| cc));
+                let (like, unlike) = match (first? == third?, second? == third?) {
+                    (true, false) => (x, y),
+                    (false, true) => (y, x),
+                    _ => return None,
+                };
+                Some(inner.in_place(|| like.bin(op, last)).bin(op, unlike))
+            }
             N::Xor => (last == x).then_some(y).or((last == y).then_some(x)),
             _ => None,
         }

@@ -64,6 +64,11 @@ fn origin_of<'d>(v: V<'d>, byte: u32, depth: u32) -> Option<Origin<'d>> {
             from => (from < 8).then(|| Some((v.arg(usize::from(from < 4)), from % 4))),
         },
         N::Load(_) if byte >= v.access().bytes => (v.access().extension == N::Zext).then_some(None),
+        N::Bitcast
+            if let Some((zero, high)) = v.arg(0).as2(N::Build).filter(|(zero, _)| zero.is(0) && zero.ty() == I16) =>
+        {
+            byte.checked_sub(zero.ty().bytes()).map_or(Some(None), |from| within(high, from))
+        }
         N::Const(_) | N::AnyExt => None,
         _ => Some(Some((v, byte))),
     }

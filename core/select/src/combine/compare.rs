@@ -124,6 +124,7 @@ fn equality(cc: Cc, a: V, k: u64) -> Option<V> {
         }
         N::And if k.is_power_of_two() && k != 1 && a.arg(1).is(k) => a.cmp(cc.inverse(true), 0),
         N::And if k == 0 && cc == Cc::NE && a.arg(1).is(1) && !is_late(a) => a.arg(0).any(I1),
+        N::URem | N::SRem if k == 0 => return divide::is_multiple(a, cc),
         N::Ctpop if k == 0 => a.arg(0).cmp(cc, 0),
         _ => return None,
     })
@@ -174,11 +175,9 @@ pub fn of_two(v: V) -> Option<V> {
         let fits = is_order
             && first.single()
             && second.single()
-            && a.never_signalling(0)
-            && c.never_signalling(0)
+            && (cc.0 & Cc::NO_NAN == 0 || a.never_signalling(0) && c.never_signalling(0))
             && may_make(v, a.ty());
-        return fits
-            .then(|| a.bin(if (cc.0 & Cc::LT.0 != 0) != is_and { N::MinIeee } else { N::MaxIeee }, c).cmp(cc, b));
+        return fits.then(|| a.bin(if (cc.0 & Cc::LT.0 != 0) != is_and { N::MinNum } else { N::MaxNum }, c).cmp(cc, b));
     }
     match (cc, is_and) {
         (Cc::EQ, true) | (Cc::NE | Cc::LT, false) if b.is(0) => Some(a.or(c).cmp(cc, b)),

@@ -25,8 +25,51 @@ pub fn simplify(v: V) -> Option<V> {
     if op == N::URem && k.is_power_of_two() {
         return Some(a.and(k - 1));
     }
+    if v.has(Flags::EXACT) && !is_remainder && !(quotient == N::SDiv && ty.signed(k).unsigned_abs().is_power_of_two()) {
+        let (zeros, shift) = (k.trailing_zeros(), if quotient == N::SDiv { N::Sra } else { N::Srl });
+        let odd = if quotient == N::SDiv { (ty.signed(k) >> zeros) as u64 } else { k >> zeros };
+        return Some(a.bin(shift, u64::from(zeros)).times(inverse(odd)));
+    }
     let divided = if quotient == N::UDiv { unsigned(a, k) } else { signed(a, ty.signed(k), v.has(Flags::EXACT)) };
     Some(if is_remainder { a.minus(divided.times(b)) } else { divided })
+}
+
+/// The number that gives one when multiplied by an odd one, modulo any power of two. Each step doubles the right bits.
+fn inverse(odd: u64) -> u64 {
+    (0..5).fold(odd, |guess, _| guess.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(guess))))
+}
+
+/// Whether a remainder is zero. Multiplying by the inverse maps the multiples of a number to the smallest values.
+pub fn is_multiple(remainder: V, cc: Cc) -> Option<V> {
+    let (ty, is_signed) = (remainder.ty(), remainder.op() == N::SRem);
+    let k = remainder.arg(1).k().map(|k| if is_signed { ty.signed(k).unsigned_abs() } else { k });
+    let k = k.filter(|&k| k > 2 && !k.is_power_of_two() && remainder.single())?;
+    let zeros = k.trailing_zeros();
+    let mut product = remainder.arg(0).times(inverse(k >> zeros));
+    let mut most = ty.mask() / k;
+    if is_signed {
+        let reach = (ty.mask() >> 1) / (k >> zeros) >> zeros << zeros;
+        (product, most) = (product.plus(reach), 2 * reach >> zeros);
+    }
+    let turned = if zeros == 0 { product } else { product.tern(N::Fshr, product, u64::from(zeros)) };
+    Some(turned.cmp(if cc == Cc::EQ { Cc::ULE } else { Cc::UGT }, most))
+}
+
+/// The high half of a product with a constant.
+fn high_half(op: N, a: V, k: u64) -> V {
+    match (a.ty(), op) {
+        (I64, N::MulHiU) => legalize::long_product(a, a.like(k)).1,
+        (I64, _) => {
+            let corrections = a.like(k).sign().times(a).plus(a.sign().times(k));
+            legalize::long_product(a, a.like(k)).1.plus(corrections)
+        }
+        (I8, _) if a.env().has16 => a
+            .to(if op == N::MulHiU { N::Zext } else { N::Sext }, I16)
+            .times(if op == N::MulHiU { k & 255 } else { I8.signed(k) as u64 })
+            .srl(8)
+            .any(I8),
+        _ => a.bin(op, k),
+    }
 }
 
 /// The least shift, and the multiplier for it, that divides every value below `2^bits` exactly.
@@ -50,15 +93,15 @@ fn unsigned(a: V, k: u64) -> V {
     let bits = a.active_bits().max(64 - k.leading_zeros());
     let (multiplier, shift) = reciprocal(k, width, bits);
     if multiplier >> width == 0 {
-        return a.bin(N::MulHiU, multiplier as u64).srl(shift);
+        return high_half(N::MulHiU, a, multiplier as u64).srl(shift);
     }
     if k.is_multiple_of(2) {
         let zeros = k.trailing_zeros();
         let (multiplier, shift) = reciprocal(k >> zeros, width, bits - zeros);
-        return a.srl(zeros).bin(N::MulHiU, multiplier as u64).srl(shift);
+        return high_half(N::MulHiU, a.srl(zeros), multiplier as u64).srl(shift);
     }
     // The multiplier has one bit too many, which an addition stands in for.
-    let high = a.bin(N::MulHiU, multiplier as u64);
+    let high = high_half(N::MulHiU, a, multiplier as u64);
     a.minus(high).srl(1).plus(high).srl(shift - 1)
 }
 
@@ -75,7 +118,7 @@ fn signed(a: V, k: i64, is_exact: bool) -> V {
         .unwrap_or(width - 1);
     let magnitude = ((1u128 << (width + shift)) / divisor + 1) as u64;
     let multiplier = if k < 0 { magnitude.wrapping_neg() } else { magnitude };
-    let high = a.bin(N::MulHiS, multiplier);
+    let high = high_half(N::MulHiS, a, multiplier);
     let corrected = match (k < 0, a.ty().signed(multiplier) < 0) {
         (false, true) => high.plus(a),
         (true, false) => high.minus(a),

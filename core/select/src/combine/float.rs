@@ -140,6 +140,12 @@ fn subtract(v: V) -> Option<V> {
 /// Two factors whose negations are together cheaper than they are.
 fn without_negations(v: V) -> Option<(V, V)> {
     let (a, b) = v.two();
+    if let Some(x) = a
+        .as1(N::FNeg)
+        .filter(|_| b.k().is_some() && (v.op() == N::Fma || b.users().iter().all(|user| user.arg(0) == a)))
+    {
+        return Some((x, b.fneg()));
+    }
     (a.op() == N::FNeg || b.op() == N::FNeg).then_some(())?;
     Some((negated(a, 0)?.0, negated(b, 0)?.0))
 }

@@ -42,6 +42,7 @@ fn same_hands(v: V) -> Option<V> {
         N::Shl | N::Srl | N::Sra | N::And if a.arg(1) == b.arg(1) && a.single() && b.single() => {
             Some(x.bin(op, y).bin(a.op(), a.arg(1)))
         }
+        N::Bitcast if x.ty().is_word() && !is_typed(v) => Some(x.bin(op, y).cast(v.ty())),
         N::Bswap if a.single() && b.single() => Some(x.bin(op, y).un(N::Bswap)),
         _ => None,
     }

@@ -40,6 +40,8 @@ pub enum N {
     AssertSext(u8),
     /// Like `AssertZext`, but forgotten once operations are legal, so that masks around it can merge.
     Bounded(u8),
+    /// A 64-bit value as two dwords, taken apart only once operations are made legal.
+    Halves,
 
     Add,
     /// Pointer plus offset: an addition whose operands keep their places.

@@ -9,7 +9,16 @@ use super::*;
 pub fn amount_of(shift: V) -> V {
     let (amount, needed) = (shift.arg(1), u64::from(shift.ty().width() - 1));
     let unmasked = amount.with_k(N::And).filter(|(x, mask)| (mask | x.known().zero) & needed == needed);
-    unmasked.filter(|_| shift.ty() != I16).map_or(amount, |(x, _)| x)
+    unmasked.filter(|_| shift.ty() != I16 || shift.env().true16 && amount.ty() == I16).map_or(amount, |(x, _)| x)
+}
+
+/// An `or` of one value in the low half and another in the high half.
+fn as_joined_halves(v: V) -> Option<(V, V)> {
+    v.as2(N::Or).filter(|_| v.ty() == I32)?;
+    v.either().into_iter().find_map(|(low, high)| {
+        let (zero, high) = high.as1(N::Bitcast)?.as2(N::Build)?;
+        Some((low.as1(N::Zext).filter(|low| low.ty() == I16 && zero.is(0))?, high))
+    })
 }
 
 /// `(mask & set) | (other & !mask)` as mask, set, other.
@@ -239,6 +248,9 @@ impl<'d> Selector<'d> {
             };
             self.pair(true, half(0), half(1))
         };
+        if let Some((low, high)) = as_joined_halves(v).filter(|_| self.env.true16) {
+            return self.sequence(Class::V32, [(low.into(), Sub::LO16), (high.into(), Sub::HI16)]);
+        }
         if let Some((mask, set, other)) = as_insertion(v).filter(|_| v.ty().is_word() && size >= 32) {
             return by_halves(op::V_BFI_B32, &[mask, set, other]);
         }
@@ -257,7 +269,7 @@ impl<'d> Selector<'d> {
 
     fn fused_logic(&self, v: V<'d>) -> Option<Operand> {
         let fusions: &[(Op, N)] = match v.op() {
-            N::Or => &[(op::V_LSHL_OR_B32, N::Shl), (op::V_AND_OR_B32, N::And), (op::V_OR3_B32, N::Or)],
+            N::Or => &[(op::V_LSHL_OR_B32, N::Shl), (op::V_OR3_B32, N::Or), (op::V_AND_OR_B32, N::And)],
             N::Xor => &[(op::V_XOR3_B32, N::Xor)],
             _ => &[],
         };

@@ -116,7 +116,7 @@ impl<'d> Selector<'d> {
         // Subtracting a small number saves the literal that adding its negation would take.
         let negated = b.signed_k().filter(|k| !subtracts && (-64..-16).contains(k)).map(|k| -k);
         match (v.ty().bits, v.divergent(), negated) {
-            (16, _, Some(k)) if !self.env.true16 => valu!(self, op::V_SUB_NC_U16, a, k),
+            (16, _, Some(k)) => valu!(self, op::V_SUB_NC_U16, a, k),
             (16, ..) => valu!(self, if subtracts { op::V_SUB_NC_U16 } else { op::V_ADD_NC_U16 }, a, b),
             (_, false, Some(k)) => salu!(self, op::S_SUB_I32, a, k),
             (_, false, None) => salu!(self, if subtracts { op::S_SUB_I32 } else { op::S_ADD_I32 }, a, b),
@@ -134,14 +134,9 @@ impl<'d> Selector<'d> {
             return with(N::Mul, &|_| true).map(|found| three(op, found));
         }
         let fusions = [(op::V_LSHL_ADD_U32, N::Shl), (op::V_ADD3_U32, N::Add), (op::V_XAD_U32, N::Xor)];
-        let adds_three = fusions
-            .iter()
-            .any(|&(op, inner)| self.env.has_op(op) && with(inner, &|x| x.single() && v.divergent()).is_some());
         for (multiply, op) in [(N::MulU24, op::V_MAD_U32_U24), (N::MulI24, op::V_MAD_I32_I24)] {
-            if let Some(found) = with(multiply, &|_| true)
-                .filter(|_| !adds_three || multiply == N::MulU24 && with(N::Shl, &|x| x.single()).is_none())
-            {
-                return Some(three(op, found));
+            if let Some(found) = with(multiply, &|_| true) {
+                return self.fuse(v, &fusions).or_else(|| Some(three(op, found)));
             }
         }
         if !v.divergent() {

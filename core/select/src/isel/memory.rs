@@ -90,8 +90,12 @@ impl<'d> Selector<'d> {
             N::ScalarBuffer(cache, bytes) => {
                 let size = u32::from(bytes) * v.ty().count();
                 let flags = MemoryFlags::LOAD | MemoryFlags::INVARIANT | MemoryFlags::DEREFERENCEABLE;
-                let mut load =
-                    inst!(scalar_load_operation(true, size, N::Zext)?, []).accessing(Memory::new(flags, 0, size, 4));
+                let mut load = inst!(scalar_load_operation(true, size, N::Zext)?, []).accessing(Memory::new(
+                    flags,
+                    0,
+                    size,
+                    size.next_power_of_two().max(4),
+                ));
                 load.modifiers.cache = cache;
                 self.address_scalar_buffer(&mut load, v.arg(0), v.arg(1));
                 Some(self.finish_access(load, Some(self.scalar_load_class(v.ty()))))

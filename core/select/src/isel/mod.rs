@@ -101,6 +101,11 @@ impl<'d> Selector<'d> {
             N::Build | N::Extract(_) | N::ExtractAt | N::InsertAt => self.vector(v),
             N::Trunc | N::Zext | N::Sext | N::AnyExt | N::SextInReg(_) => self.cast(v),
             N::FirstLane => Some(salu!(self, op::V_READFIRSTLANE_B32, v.arg(0))),
+            N::Valu(op::V_FMA_DX9_ZERO_F32)
+                if self.env.has_op(op::V_FMAC_DX9_ZERO_F32) && !v.args().into_iter().any(modifiers::has_modifiers) =>
+            {
+                Some(valu!(self, op::V_FMAC_DX9_ZERO_F32, v.arg(0), v.arg(1), Operand::from(v.arg(2)).tied()))
+            }
             N::Valu(op) => Some(self.with_modifiers(op, &v.args())),
             N::Salu(op) => Some(self.plain(op, &v.args())),
             _ => self.packed(v).or_else(|| self.float(v)).or_else(|| self.bitwise(v)).or_else(|| self.integer(v)),

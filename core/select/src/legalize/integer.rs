@@ -31,6 +31,16 @@ pub fn multiply_both_halves<'d>(a: V<'d>, b: V<'d>, is_signed: bool) -> (V<'d>, 
     }
 }
 
+/// Both words of the unsigned product of two words, from the products of their halves.
+pub fn long_product<'d>(a: V<'d>, b: V<'d>) -> (V<'d>, V<'d>) {
+    let split = |x: V<'d>| (x.and(0xffff_ffff), x.srl(32));
+    let ((a_low, a_high), (b_low, b_high)) = (split(a), split(b));
+    let (lowest, carry) = split(a_low.times(b_low));
+    let (first, first_carry) = split(a_high.times(b_low).plus(carry));
+    let middle = a_low.times(b_high).plus(first);
+    (lowest.plus(middle.shl(32)), a_high.times(b_high).plus(first_carry.plus(middle.srl(32))))
+}
+
 /// Operations that work at any width.
 pub fn expand(v: V) -> Option<V> {
     let (op, ty, a) = (v.op(), v.ty(), v.arg(0));
@@ -40,10 +50,13 @@ pub fn expand(v: V) -> Option<V> {
         N::SMax => a.cmp(Cc::GT, b).select(a, b),
         N::UMin => a.cmp(Cc::ULT, b).select(a, b),
         N::UMax => a.cmp(Cc::UGT, b).select(a, b),
+        N::Abs if ty == I32 && v.divergent() => a.neg().smax(a),
         N::Abs if ty.bits <= 32 => a.smax(a.neg()),
         N::Abs => a.xor(a.sign()).minus(a.sign()),
         N::UAddSat if ty.bits <= 32 => a.umin(b.not()).plus(b),
         N::USubSat if ty.bits <= 32 => a.bin(N::UMax, b).minus(b),
+        N::UAddSat if ty == I64 => a.bin(N::UAddO, b).carry().select(a.like(u64::MAX), a.bin(N::UAddO, b)),
+        N::USubSat if ty == I64 => a.bin(N::USubO, b).carry().select(a.like(0), a.bin(N::USubO, b)),
         N::UAddSat => a.plus(b).cmp(Cc::ULT, a).select(a.like(u64::MAX), a.plus(b)),
         N::USubSat => a.minus(b).cmp(Cc::UGT, a).select(a.like(0), a.minus(b)),
         N::SAddSat | N::SSubSat => {
@@ -69,7 +82,10 @@ pub fn expand(v: V) -> Option<V> {
             }
         }
         N::MulHiU | N::MulHiS => {
-            let (extension, double) = (if op == N::MulHiU { N::Zext } else { N::Sext }, Ty::int((2 * width).max(32)));
+            let (extension, double) = (
+                if op == N::MulHiU { N::Zext } else { N::Sext },
+                Ty::int((2 * width).max(if v.env().has16 { 16 } else { 32 })),
+            );
             a.to(extension, double).times(b.to(extension, double)).srl(width).any(ty)
         }
         N::SextInReg(bits) => a.shl(width - u32::from(bits)).sra(width - u32::from(bits)),
@@ -98,7 +114,7 @@ pub fn lower(v: V) -> Option<V> {
         N::MulHiU | N::MulHiS if ty != I32 => expand(v),
         N::SMin | N::SMax | N::UMin | N::UMax if ty == I64 => expand(v),
         N::UAddSat | N::USubSat | N::SAddSat | N::SSubSat if !has_saturation(v, ty) => expand(v),
-        N::Abs if ty == I16 && !v.divergent() => Some(a.sext(I32).un(N::Abs).any(ty)),
+
         N::Abs => expand(v),
         N::Fshl if ty == I32 => Some(match v.arg(2).k() {
             Some(by) if by % 32 == 0 => a,
@@ -139,7 +155,8 @@ fn select(v: V) -> Option<V> {
 }
 
 fn multiply<'d>(a: V<'d>, b: V<'d>) -> V<'d> {
-    let ((a_low, a_high), (b_low, b_high)) = (a.halves(), b.halves());
+    let halves = |x: V<'d>| if x.op() == N::Srl { (x.any(I32), x.srl(32).any(I32)) } else { x.halves() };
+    let ((a_low, a_high), (b_low, b_high)) = (halves(a), halves(b));
     let is_unsigned = a.active_bits() <= 32 && b.active_bits() <= 32;
     let is_signed = !is_unsigned && a.significant_bits() <= 32 && b.significant_bits() <= 32;
     let (low, high) = multiply_both_halves(a_low, b_low, is_signed);

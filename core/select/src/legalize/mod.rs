@@ -16,7 +16,7 @@ mod vectors;
 mod wide;
 
 pub use images::trim_images;
-pub use integer::replace_carry;
+pub use integer::{long_product, replace_carry};
 
 use crate::dag::*;
 use crate::env::Env;
@@ -53,6 +53,7 @@ pub fn operation(v: V) -> Option<V> {
         N::Const(_) | N::Input(_) | N::Template(_) | N::Bitcast => None,
         N::Load(_) | N::Store(_) | N::Atomic(_) | N::ScalarBuffer(..) => memory::fit(v),
         N::Bounded(_) => Some(v.arg(0)),
+        N::Halves => Some(v.dag.build(&[v.arg(0).any(I32), v.arg(0).srl(32).any(I32)])),
         N::Build | N::Extract(_) => vectors::with_bit_operations(v),
         _ if v.arity() == 0 => None,
         _ => vectors::split(v).or_else(|| integer::lower(v)).or_else(|| convert::lower(v)).or_else(|| float::lower(v)),

@@ -51,6 +51,8 @@ pub fn promote(v: V) -> Option<V> {
         N::Shl => raised(x, N::AnyExt).shl(v.arg(1)),
         N::Srl => raised(x, N::Zext).srl(v.arg(1)),
         N::Sra => raised(x, N::Sext).sra(v.arg(1)),
+        N::Ctlz if wide == I16 => x.any(I32).and(ty.mask()).un(op).any(wide).minus(u64::from(32 - ty.width())),
+        N::CtlzNonzero if wide == I16 => x.any(I32).shl(32 - ty.width()).un(op),
         N::Ctlz => all(N::Zext).minus(u64::from(spare)),
         N::CtlzNonzero => raised(x, N::AnyExt).shl(spare).un(op),
         N::Cttz => raised(x, N::AnyExt).or(ty.mask() + 1).un(N::CttzNonzero),

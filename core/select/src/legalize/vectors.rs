@@ -27,7 +27,14 @@ pub fn split<'d>(v: V<'d>) -> Option<V<'d>> {
     let (ty, dag) = (v.ty(), v.dag);
     match v.op() {
         N::ExtractAt | N::InsertAt => return index(v),
-        N::Input(_) | N::Template(_) | N::Buffer(_) | N::ScalarBuffer(..) | N::Valu(_) | N::Result(_) | N::Bitcast => {
+        N::Input(_)
+        | N::Template(_)
+        | N::Buffer(_)
+        | N::ScalarBuffer(..)
+        | N::Valu(_)
+        | N::Result(_)
+        | N::Bitcast
+        | N::Halves => {
             return None;
         }
         _ if !ty.is_vector() => return None,

@@ -103,6 +103,11 @@ pub fn by_words(v: V) -> Option<V> {
         N::Add | N::Sub => {
             return Some(dwords::assemble(&add(&dwords::of(x), &dwords::of(v.arg(1)), op == N::Sub), ty));
         }
+        N::Mul if count == 2 => {
+            let (a, b) = (words(x), words(v.arg(1)));
+            let (low, high) = integer::long_product(a[0], b[0]);
+            [low, high.plus(b[1].times(a[0]).plus(b[0].times(a[1])))].into_iter().collect()
+        }
         N::Mul => return Some(dwords::assemble(&multiply(&dwords::of(x), &dwords::of(v.arg(1))), ty)),
         N::Shl | N::Srl | N::Sra => shift(v, count),
         N::Ctpop => small(small(x).iter().map(|word| word.un(op)).reduce(|sum, next| sum.plus(next))?),

@@ -52,7 +52,7 @@ impl Operation {
         let mut ty = components.or(text.split('_').find_map(Number::named)).or(legacy).unwrap_or(Number::U32);
         let work = match op {
             op::DS_APPEND | op::DS_CONSUME => Work::Count(if op == op::DS_APPEND { 1 } else { -1 }),
-            _ if ["tr", "block", "src2", "bvh", "gs", "ordered"].into_iter().any(has) => return None,
+            _ if ["tr", "block", "src2", "bvh", "bvh64", "bvh8", "gs", "ordered"].into_iter().any(has) => return None,
             _ if op.is(Class::ATOMIC) => {
                 let rest = text.split_once("atomic_").map_or(text.strip_prefix("ds_"), |(_, rest)| Some(rest))?;
                 let (formula, name) = atomic::operation(rest, ty)?;

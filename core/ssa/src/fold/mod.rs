@@ -237,6 +237,7 @@ fn untied(op: Op, f: &Function) -> Option<Op> {
         op::V_FMAC_F32 => op::V_FMA_F32,
         op::V_FMAC_F16 => op::V_FMA_F16,
         op::V_FMAC_F64 => op::V_FMA_F64,
+        op::V_FMAC_DX9_ZERO_F32 => op::V_FMA_DX9_ZERO_F32,
         _ => return None,
     })
 }
@@ -258,7 +259,9 @@ fn try_source(g: &mut Graph, user: InstId, index: usize, value: Operand) -> bool
     let is_misfit = g.operand_class(&value).is_some_and(|class| {
         let old = g.operand_class(&inst.uses[index]).unwrap_or(class);
         class.is_vector() && old.is_vector() && class.halves != old.halves
-            || inst.uses[index].is_tied() && (class.bank != old.bank || !value.sub().is_whole())
+            || inst.uses[index].is_tied()
+                && (class.bank != old.bank
+                    || !value.sub().is_whole() && inst.op().and_then(|op| untied(op, g)).is_none())
     });
     let takes_address = value.reg().is_some() || value.imm().is_some() || slot.ty.bits() == 32;
     if is_misfit || !takes_address || !is_legal(g, inst, index, &value) {

@@ -1,7 +1,7 @@
 //! AMDGPU's arithmetic intrinsics.
 
 use smallvec::smallvec;
-use wavelens_isa::{Op, op};
+use wavelens_isa::{Feature, Op, op};
 use wavelens_mir::{Inst, Opcode};
 
 use super::*;
@@ -144,6 +144,20 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn dot_product(&self, op: Op, call: &Call<'_, 'd>) -> Outcome<V<'d>> {
         let mut inst = Inst::build(Opcode::Isa(op), &[out(0)], &[arg(0), arg(1), arg(2)]);
+        let accumulating = match call.name {
+            "fdot2" => Some((op::V_DOT2ACC_F32_F16, Feature::Dot5Insts)),
+            "sdot2" => Some((op::V_DOT2C_I32_I16, Feature::Dot4Insts)),
+            "sdot4" => Some((op::V_DOT4C_I32_I8, Feature::Dot6Insts)),
+            "sdot8" => Some((op::V_DOT8C_I32_I4, Feature::Dot3Insts)),
+            _ => None,
+        };
+        let is_plain = |&(_, feature): &(Op, Feature)| {
+            self.env.has(feature) && call.args[3].is(0) && call.args.iter().all(|arg| arg.op() != N::FNeg)
+        };
+        if let Some((op, _)) = accumulating.filter(is_plain) {
+            let inst = Inst::build(op.into(), &[out(0)], &[arg(0), arg(1), arg(2).tied()]);
+            return Ok(self.pure(inst, wavelens_mir::Class::V32, call.ty, call.first(3)?));
+        }
         let is_mixed = call.name.starts_with("su");
         let (a, b, sum) = if is_mixed { (1, 3, 4) } else { (0, 1, 2) };
         inst.modifiers.op_sel_hi = 7;

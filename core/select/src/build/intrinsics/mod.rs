@@ -56,14 +56,22 @@ impl<'d> Call<'_, 'd> {
     }
 }
 
-/// The offsets and types in which `size` bytes are copied.
-pub fn copy_pieces(size: u32, is_aligned: bool) -> Vec<(u32, Ty)> {
+/// The offsets and types in which `size` bytes are copied. The last piece may cover part of the one before.
+pub fn copy_pieces(size: u32, is_aligned: bool, may_overlap: bool) -> Vec<(u32, Ty)> {
     let types = [I32.times(4), V2I32, I32, I16, I8];
     let (mut pieces, mut at) = (Vec::new(), 0);
     for ty in types.into_iter().filter(|ty| is_aligned || ty.bytes() == 1) {
         while size - at >= ty.bytes() {
             pieces.push((at, ty));
             at += ty.bytes();
+        }
+        if may_overlap
+            && at > 0
+            && pieces.last().is_some_and(|last| last.1 == ty)
+            && size - at > (ty.bytes() / 2).min(4)
+        {
+            pieces.push((size - ty.bytes(), ty));
+            break;
         }
     }
     pieces
@@ -313,8 +321,8 @@ impl<'d> Builder<'_, '_, 'd> {
             Access::new(self.memory_at(call.inst.operand(index), flags | volatile, size, align as u32))
         };
         let (target, destination, source) = (access(0, MemoryFlags::STORE), call.arg(0)?, call.arg(1)?);
-        let pieces =
-            copy_pieces(size, target.memory.align >= 4 || self.env.has(wavelens_isa::Feature::UnalignedAccessMode));
+        let is_aligned = target.memory.align >= 4 || self.env.has(wavelens_isa::Feature::UnalignedAccessMode);
+        let pieces = copy_pieces(size, is_aligned, volatile.is_empty() && call.name != "memmove");
         let value = |&(at, ty): &(u32, Ty)| match call.name.starts_with("memset") {
             true => self.dag.build_with(ty.count(), |_| source.zext(I32).times(0x0101_0101).any(ty.element())),
             false => self.load_from(ty, source.offset_by(at), access(1, MemoryFlags::LOAD).part(at, ty.bytes())),
@@ -348,7 +356,7 @@ fn power<'d>(base: V<'d>, exponent: V<'d>) -> V<'d> {
     if count < 0 { base.like_float(1.0).bin(N::FDiv, product) } else { product }
 }
 
-fn saturating_conversion(x: V, ty: Ty, is_signed: bool) -> V {
+fn saturating_conversion<'d>(x: V<'d>, ty: Ty, is_signed: bool) -> V<'d> {
     let x = if x.ty().bits == 16 { x.to(N::FpExt, x.ty().of(F32)) } else { x };
     let bits = ty.width() - u32::from(is_signed);
     let (least, most) = if is_signed {
@@ -359,7 +367,11 @@ fn saturating_conversion(x: V, ty: Ty, is_signed: bool) -> V {
     let limit = 2f64.powi(bits as i32);
     let exact = x.to(if is_signed { N::FpToS } else { N::FpToU }, ty);
     let largest = x.ty().decode(x.ty().encode(limit) - 1).min(limit - 1.0);
-    let floored = x.cmp(Cc::ULT, if is_signed { -limit } else { 0.0 }).select(least, exact);
-    let clamped = x.cmp(Cc::GT, largest).select(most, floored);
-    if is_signed { x.cmp(Cc::UNORDERED, x).select(clamped.like(0), clamped) } else { clamped }
+    let choose = |condition: V<'d>, bound: V<'d>, value: V<'d>| match ty {
+        I64 => condition.select(bound.dword(0), value.dword(0)).pair(condition.select(bound.dword(1), value.dword(1))),
+        _ => condition.select(bound, value),
+    };
+    let floored = choose(x.cmp(Cc::ULT, if is_signed { -limit } else { 0.0 }), least, exact);
+    let clamped = choose(x.cmp(Cc::GT, largest), most, floored);
+    if is_signed { choose(x.cmp(Cc::UNORDERED, x), clamped.like(0), clamped) } else { clamped }
 }
