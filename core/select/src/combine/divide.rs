@@ -48,8 +48,8 @@ pub fn is_multiple(remainder: V, cc: Cc) -> Option<V> {
     let mut product = remainder.arg(0).times(inverse(k >> zeros));
     let mut most = ty.mask() / k;
     if is_signed {
-        let reach = (ty.mask() >> 1) / (k >> zeros) >> zeros << zeros;
-        (product, most) = (product.plus(reach), 2 * reach >> zeros);
+        let reach = ((ty.mask() >> 1) / (k >> zeros)) & !low_bits(zeros);
+        (product, most) = (product.plus(reach), (2 * reach) >> zeros);
     }
     let turned = if zeros == 0 { product } else { product.tern(N::Fshr, product, u64::from(zeros)) };
     Some(turned.cmp(if cc == Cc::EQ { Cc::ULE } else { Cc::UGT }, most))
