@@ -21,3 +21,22 @@ test("a chain of 5,000 values, and nesting past the limit, leave the worker stan
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("limit of 64");
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
+
+test("the last keys in a large text survive a reload at once, and the opening of an example", async ({ app, page }) => {
+  // The timer that stores a large text never fires.
+  await page.addInitScript(() => {
+    const original = setTimeout;
+    Object.assign(window, {
+      setTimeout: (run: () => void, delay: number) => (delay === 500 ? 0 : original(run, delay)),
+    });
+  });
+  await app.open();
+  await app.replaceSource(manyFunctions(60));
+  await app.append("; first");
+  await page.reload();
+  await app.append(" and last");
+  await app.open("#example/saxpy");
+  await app.choose("File", "define amdgpu_ps void @f0");
+  await app.editor.press("ControlOrMeta+End");
+  await expect(app.editor).toContainText("; first and last");
+});

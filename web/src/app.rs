@@ -49,6 +49,22 @@ fn use_browser(store: &Store) {
             move || drop(listener)
         }
     });
+    let keep = store.on(|()| Action::Keep);
+    use_effect_with((), {
+        let keep = keep.clone();
+        // Some browsers send only one of the two before a page goes.
+        move |()| {
+            let listeners = ["pagehide", "visibilitychange"].map(|event| {
+                let keep = keep.clone();
+                EventListener::new(&gloo::utils::window(), event, move |_| keep.emit(()))
+            });
+            move || drop(listeners)
+        }
+    });
+    use_effect_with(store.is_unkept, move |is_unkept| {
+        let timer = is_unkept.then(|| Timeout::new(500, move || keep.emit(())));
+        move || drop(timer)
+    });
     let dismiss = store.on(|()| Action::Dismiss);
     use_effect_with(store.notice.clone(), move |notice| {
         let passing = notice.as_ref().filter(|notice| !notice.is_problem);

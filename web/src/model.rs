@@ -8,6 +8,9 @@ use wavelens_protocol::link;
 use wavelens_protocol::state::{Job, Place, Side, State, View};
 use yew::prelude::*;
 
+/// Storing more than this on each keystroke would hold up the next.
+const QUICKLY_STORED_BYTES: usize = 32 << 10;
+
 #[derive(Clone, PartialEq)]
 pub struct Notice {
     pub text: String,
@@ -23,6 +26,8 @@ pub struct Model {
     /// The address still describes the state.
     pristine: bool,
     keeper: Keeper,
+    /// The state is large and has changed, and waits for [`Action::Keep`].
+    pub is_unkept: bool,
     /// The last attempt to store a draft worked.
     is_safe: bool,
     pub notice: Option<Notice>,
@@ -53,6 +58,8 @@ pub enum Action {
     Tell(String),
     Complain(String),
     Dismiss,
+    /// Stores the state, if that was put off.
+    Keep,
 }
 
 impl Model {
@@ -63,6 +70,7 @@ impl Model {
             typed: false,
             pristine: true,
             keeper: Keeper::default(),
+            is_unkept: false,
             is_safe: true,
             notice: None,
             rule_search: String::new(),
@@ -86,6 +94,7 @@ impl Model {
 
     /// Stores the state. An effect would run too late for a reload that follows a keystroke at once.
     fn keep(&mut self) {
+        self.is_unkept = false;
         if self.state.embed {
             // A frame in someone else's page may have no storage, and should leave no drafts.
             if !self.pristine
@@ -112,7 +121,7 @@ impl Model {
     }
 
     fn apply(&mut self, action: Action) {
-        self.pristine &= matches!(action, Action::Tell(_) | Action::Complain(_) | Action::Dismiss);
+        self.pristine &= matches!(action, Action::Tell(_) | Action::Complain(_) | Action::Dismiss | Action::Keep);
         match action {
             Action::Open(state) => self.open(state, Keeper::default(), false),
             Action::Import(state) => self.open(state, Keeper::default(), true),
@@ -149,6 +158,7 @@ impl Model {
             Action::Tell(text) => self.notice = Some(Notice { text, is_problem: false }),
             Action::Complain(text) => self.notice = Some(Notice { text, is_problem: true }),
             Action::Dismiss => self.notice = None,
+            Action::Keep => {}
         }
     }
 }
@@ -160,12 +170,20 @@ impl Reducible for Current {
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut model = Model::clone(&self.0);
+        // Every other action may replace the text, which must be safe by then.
+        let may_wait = matches!(action, Action::Type(_) | Action::Rejob(_) | Action::Adjust(_) | Action::Select(_));
+        if model.is_unkept && !may_wait {
+            model.keep();
+        }
         model.apply(action);
         if model.state.job != self.0.state.job {
             crate::comparing::want(&model.state.job);
         }
         if model.state != self.0.state || model.pristine != self.0.pristine {
-            model.keep();
+            model.is_unkept = may_wait && model.state.job.source.len() > QUICKLY_STORED_BYTES;
+            if !model.is_unkept {
+                model.keep();
+            }
         }
         Rc::new(Self(Rc::new(model)))
     }
