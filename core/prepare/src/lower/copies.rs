@@ -75,7 +75,7 @@ impl Transfer<'_, '_> {
         } else {
             16
         };
-        let bulk = if unit == 1 { length } else { b.sub(length, b.with_int(And, length, unit - 1)) };
+        let bulk = if unit == 1 { length } else { b.with_int(And, length, -unit) };
         let rest = || match (bulk.signed(), length.signed()) {
             (Some(mut at), Some(end)) if !backward => {
                 while let Some(bytes) = [16, 8, 4, 2, 1].into_iter().find(|&bytes| bytes <= end - at) {
@@ -116,7 +116,13 @@ impl Transfer<'_, '_> {
 }
 
 pub fn expand(env: Env, f: &mut Function) {
+    let is_fat = |&operand: &Value| f.type_of(operand).address_space() == Some(space::BUFFER_FAT_POINTER);
     let is_long = |inst: &Inst| match inst.intrinsic() {
+        Some("memcpy" | "memmove" | "memset" | "memcpy.inline" | "memset.inline")
+            if inst.operands().iter().any(is_fat) =>
+        {
+            true
+        }
         Some("memcpy" | "memmove" | "memset") => inst.operand(2).unsigned().is_none_or(|bytes| bytes > LONGEST_INLINE),
         Some("memcpy.inline" | "memset.inline") => inst.operand(2).unsigned().is_none_or(|bytes| bytes > 1 << 16),
         name => name == Some(PATTERN),

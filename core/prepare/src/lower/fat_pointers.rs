@@ -216,6 +216,9 @@ impl Splitter<'_, '_> {
             (GetElementPtr(_), _) => self.advance(inst)?,
             (AddrSpaceCast, &[resource]) if b.type_of(resource) == RESOURCE => [resource, Value::i32(0)],
             (BitCast, &[pointer]) => self.of(pointer),
+            (Intrinsic, &[pointer]) if inst.intrinsic().is_some_and(|name| name.ends_with(".invariant.group")) => {
+                self.of(pointer)
+            }
             (IntToPtr, &[bits]) => self.split_bits(bits),
             (Freeze, &[pointer]) => self.of(pointer).map(|part| b.emit(Inst::new(Freeze, b.type_of(part), &[part]))),
             (Phi, _) => [RESOURCE, Type::I32].map(|ty| b.phi(ty, &[]).into()),

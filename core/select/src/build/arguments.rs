@@ -166,6 +166,10 @@ impl<'d> Builder<'_, '_, 'd> {
         let extension = extension_of(Some(&param.attributes));
         let mut leaves = Values::new();
         for ty in self.leaf_types(param.ty)? {
+            if let Some(offset) = assigner.flag_slot(ty, extension) {
+                leaves.push(self.stack_argument(I1, offset));
+                continue;
+            }
             let layout = Layout::in_call(self.env, ty, extension != N::AnyExt);
             let mut parts = Values::new();
             for _ in 0..layout.count {

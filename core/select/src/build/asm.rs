@@ -54,7 +54,8 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn asm_class(&self, code: &str, ty: Ty) -> Outcome<Class> {
         let vector = self.env.class(self.asm_type(ty), true);
-        match code {
+        // Of several choices, the first register file will do.
+        match code.matches(['s', 'r', 'v', 'a']).next().unwrap_or(code) {
             "s" | "r" => Ok(self.env.class(self.asm_type(ty), false).with(Constraints::PLAIN)),
             "v" | "VA" | "^VA" if ty != I1 => Ok(vector),
             "a" if ty != I1 => Ok(Class::new(Bank::Agpr, vector.dwords())),

@@ -34,6 +34,10 @@ impl<'d> Outgoing<'d> {
     }
 
     pub fn pass(&mut self, leaf: V<'d>, in_sgpr: bool, extension: N) -> Outcome {
+        if let Some(offset) = self.assigner.flag_slot(leaf.ty(), extension) {
+            self.stack.push((offset, leaf));
+            return Ok(());
+        }
         for part in Layout::in_call(leaf.env(), leaf.ty(), extension != N::AnyExt).split(leaf, extension) {
             match self.assigner.argument(in_sgpr)? {
                 Location::Register(reg) if reg.bank() == Bank::Sgpr => self.registers.push((reg, first_lane(part))),
@@ -67,6 +71,9 @@ impl<'d> Builder<'_, '_, 'd> {
             return Err(format!("a function with the {} convention cannot be called", convention.name()));
         }
 
+        if callee.is_some_and(|callee| callee.variadic && callee.is_declaration() && &*callee.name == "printf") {
+            return Err("OpenCL's printf is not supported".into());
+        }
         if target.is_zero() || target.is_undefined() {
             return Ok(self.leaf_types(inst.ty)?.iter().map(|&ty| self.dag.undef(ty)).collect());
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use wavelens_ir::Attributes;
 use wavelens_mir::{Convention, Phys, RegSet};
 
-use crate::dag::{N, Ty};
+use crate::dag::{I1, N, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Location {
@@ -21,6 +21,7 @@ pub struct Assigner {
     sgprs: Range<u32>,
     vgprs: Range<u32>,
     has_stack: bool,
+    stacks_flags: bool,
 }
 
 pub fn extension_of(attributes: Option<&Attributes>) -> N {
@@ -33,13 +34,13 @@ pub fn extension_of(attributes: Option<&Attributes>) -> N {
 
 impl Assigner {
     fn new(sgprs: Range<u32>, vgprs: Range<u32>, has_stack: bool) -> Assigner {
-        Assigner { taken: RegSet::EMPTY, stack_bytes: 0, sgprs, vgprs, has_stack }
+        Assigner { taken: RegSet::EMPTY, stack_bytes: 0, sgprs, vgprs, has_stack, stacks_flags: false }
     }
 
     pub fn for_arguments(convention: Convention) -> Assigner {
         match convention {
             Convention::Callable => Assigner::new(0..30, 0..32, true),
-            Convention::Gfx => Assigner::new(4..30, 0..32, true),
+            Convention::Gfx => Assigner { stacks_flags: true, ..Assigner::new(4..30, 0..32, true) },
             Convention::Chain | Convention::ChainPreserve => Assigner::new(0..105, 8..255, false),
             _ => Assigner::new(0..44, 0..136, false),
         }
@@ -71,6 +72,11 @@ impl Assigner {
             None if self.has_stack => Ok(Location::Stack(self.stack(4, 4))),
             None => Err("there are more arguments than this calling convention has registers".into()),
         }
+    }
+
+    /// The graphics convention has no register for a bare `i1`.
+    pub fn flag_slot(&mut self, ty: Ty, extension: N) -> Option<u32> {
+        (self.stacks_flags && ty == I1 && extension == N::AnyExt).then(|| self.stack(4, 4))
     }
 
     /// Shaders return integers in SGPRs.

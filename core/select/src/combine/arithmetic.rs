@@ -1,6 +1,7 @@
 //! Sums and products of integers.
 
-use wavelens_isa::{Feature, op};
+use wavelens_isa::{Feature, Os, op};
+use wavelens_mir::{Class, Opcode, Relocation, Value};
 
 use super::*;
 use crate::legalize::replace_carry;
@@ -173,6 +174,9 @@ fn offset_pointer<'d>(v: V<'d>) -> Option<V<'d>> {
     if base.is(0) {
         return Some(offset);
     }
+    if let Some(address) = offset.signed_k().and_then(|bytes| displaced_symbol(base, bytes)) {
+        return Some(address);
+    }
     if let Some((x, y)) = base.as2(N::PtrAdd) {
         if y.is_const() && (base.single() || offset.is_const()) {
             return Some(if offset.is_const() {
@@ -196,6 +200,21 @@ fn offset_pointer<'d>(v: V<'d>) -> Option<V<'d>> {
     }
     let negated = offset.as2(N::Shl).and_then(|(x, by)| Some(base.minus(x.as_neg()?.shl(by))));
     negated.or_else(|| multiply_add(v)).or_else(|| add_to_high_half(v))
+}
+
+/// The linker of code objects can add a constant to the address of a symbol.
+fn displaced_symbol(address: V, bytes: i64) -> Option<V> {
+    let N::Template(index) = address.op() else { return None };
+    let mut inst = Some(address.dag.tables.borrow().templates[index as usize].insts.first()?.clone())
+        .filter(|inst| inst.opcode == Opcode::PcRelativeAddress && address.env().target.os == Os::AmdHsa)?;
+    for part in inst.uses.iter_mut() {
+        let Value::Symbol { relocation: Relocation::Rel32Lo | Relocation::Rel32Hi, offset, .. } = &mut part.value
+        else {
+            return None;
+        };
+        *offset = offset.checked_add(i32::try_from(bytes).ok().filter(|bytes| bytes.unsigned_abs() < 1 << 30)?)?;
+    }
+    Some(address.dag.machine(inst, Class::S64, I64, &[], None))
 }
 
 fn subtract(v: V) -> Option<V> {

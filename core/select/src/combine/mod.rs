@@ -37,7 +37,7 @@ fn simplify(v: V) -> Option<V> {
         FNeg | FAbs | CopySign => signs::simplify(v),
         SToFp | UToFp | ByteToFloat(_) => bytes::converted(v),
         op if op.opposite().is_some() || matches!(op, Clamp | Three(_)) => extremes::simplify(v),
-        _ => float::simplify(v),
+        _ => float::simplify(v).filter(|_| v.effect() != Effect::Anywhere),
     };
     own.or_else(|| demanded::simplify(v)).or_else(|| casts::promote_uniform(v))
 }

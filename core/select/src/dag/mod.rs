@@ -444,6 +444,7 @@ impl<'d> V<'d> {
 
     /// A trivially simpler form, which may have opened up since the arguments were last replaced.
     pub fn refolded(self) -> Option<V<'d>> {
-        fold::fold(self.dag, self.op(), self.ty(), &self.args(), self.flags()).filter(|&folded| folded != self)
+        fold::fold(self.dag, self.op(), self.ty(), &self.args(), self.flags())
+            .filter(|&folded| folded != self && self.effect() != Effect::Anywhere)
     }
 }

@@ -319,7 +319,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Effect {
     None,
-    /// Reads what nothing writes: never shared, and goes when unused.
+    /// Reads what nothing writes, or rounds as the mode says: never shared or folded, and goes when unused.
     Anywhere,
     /// Stays between the writes around it, and goes when unused.
     Reads,

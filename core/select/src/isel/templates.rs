@@ -54,6 +54,12 @@ impl<'d> Selector<'d> {
         } else if condition.single() && self.is_scalar_comparison(condition) {
             unit.condition = Some(condition.into());
             vec![inst!(op::S_CBRANCH_SCC1, [], taken), jump]
+        } else if let Some(inverse) = condition.as_not() {
+            // This form becomes one scalar instruction once the mask is known to be that of a phi.
+            let mask =
+                valu!(self, op::V_CMP_NE_U32, valu!(self, op::V_CNDMASK_B32, 0, 1, inverse), self.scalar_constant(1));
+            let active = inst!(self.env.by_wave(op::S_AND_B32, op::S_AND_B64), [self.env.vcc()], self.env.exec(), mask);
+            vec![active, inst!(op::S_CBRANCH_VCCNZ, [], taken), jump]
         } else {
             let (mask, branch) = self.tested_mask(condition);
             vec![Inst::copy(self.env.vcc(), mask), inst!(branch, [], taken), jump]
@@ -67,13 +73,7 @@ impl<'d> Selector<'d> {
         if let Some((cc, mask)) = compare::as_ballot_test(condition) {
             return (mask.into(), if cc == Cc::EQ { op::S_CBRANCH_VCCZ } else { op::S_CBRANCH_VCCNZ });
         }
-        let mask = match condition.as_not() {
-            Some(inverse) => {
-                valu!(self, op::V_CMP_NE_U32, valu!(self, op::V_CNDMASK_B32, 0, 1, inverse), self.scalar_constant(1))
-            }
-            None => condition.into(),
-        };
-        (salu!(self, self.env.by_wave(op::S_AND_B32, op::S_AND_B64), self.env.exec(), mask), op::S_CBRANCH_VCCNZ)
+        (salu!(self, self.env.by_wave(op::S_AND_B32, op::S_AND_B64), self.env.exec(), condition), op::S_CBRANCH_VCCNZ)
     }
 
     /// The stack pointer as one lane's address.

@@ -197,6 +197,12 @@ impl<'d> Builder<'_, '_, 'd> {
             return Err("there is no instruction for a power of doubles".into());
         }
         if let Some((op, count)) = plain_operation(call.name) {
+            let is_constrained =
+                call.inst.operands().len() > count + 1 && matches!(op, N::FAdd | N::FSub | N::FMul | N::Fma);
+            if is_constrained {
+                dag.flags.set(dag.flags.get() - Flags::CONTRACT - Flags::REASSOC);
+                return one(dag.add(op, ty, call.first(count)?, Effect::Anywhere, None));
+            }
             return one(dag.get_flagged(op, ty, call.first(count)?, flags_of(call.inst)));
         }
         let Some(&x) = call.args.first() else { return Ok(None) };
