@@ -40,10 +40,6 @@ choice_of_constraints:
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 	v_mov_b32 v0, v0
 	s_setpc_b64 s[30:31]
-flag_on_stack:
-	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-	v_mov_b32_e32 v0, 2.0
-	s_setpc_b64 s[30:31]
 displaced:
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 	s_getpc_b64 s[0:1]

@@ -34,11 +34,6 @@ define i32 @choice_of_constraints(i32 %x) {
   ret i32 %r
 }
 
-define amdgpu_gfx float @flag_on_stack(i1 %b, float %x) {
-  %r = select i1 %b, float %x, float 2.0
-  ret float %r
-}
-
 @table = internal addrspace(4) constant [4 x i32] zeroinitializer
 define ptr addrspace(4) @displaced() {
   ret ptr addrspace(4) getelementptr (i8, ptr addrspace(4) @table, i64 8)

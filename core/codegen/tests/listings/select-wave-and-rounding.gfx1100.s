@@ -143,3 +143,12 @@ masked:
 	v_mov_b32_e32 v1, v3
 	s_waitcnt vmcnt(0)
 	s_setpc_b64 s[30:31]
+flag_on_stack:
+	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+	scratch_load_u8 v2, off, s32
+	s_waitcnt vmcnt(0)
+	v_and_b32_e32 v2, 1, v2
+	s_delay_alu instid0(VALU_DEP_1)
+	v_cmp_eq_u32_e32 vcc_lo, 1, v2
+	v_cndmask_b32_e32 v0, v1, v0, vcc_lo
+	s_setpc_b64 s[30:31]

@@ -196,3 +196,17 @@ masked:
 	v_mov_b32_e32 v1, v3
 	s_wait_loadcnt 0x0
 	s_setpc_b64 s[30:31]
+flag_on_stack:
+	s_wait_loadcnt_dscnt 0x0
+	s_wait_expcnt 0x0
+	s_wait_samplecnt 0x0
+	s_wait_bvhcnt 0x0
+	s_wait_kmcnt 0x0
+	scratch_load_u8 v2, off, s32
+	s_wait_loadcnt 0x0
+	v_and_b32_e32 v2, 1, v2
+	s_delay_alu instid0(VALU_DEP_1)
+	v_cmp_eq_u32_e32 vcc_lo, 1, v2
+	s_wait_alu depctr_va_vcc(0)
+	v_cndmask_b32_e32 v0, v1, v0, vcc_lo
+	s_setpc_b64 s[30:31]

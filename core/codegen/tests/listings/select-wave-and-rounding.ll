@@ -80,3 +80,7 @@ define <2 x i32> @masked(ptr addrspace(1) %p, <2 x i32> %other) {
 }
 
 !0 = !{!"offset"}
+define amdgpu_gfx float @flag_on_stack(i1 %b, float %x, float %y) {
+  %r = select i1 %b, float %x, float %y
+  ret float %r
+}

@@ -167,7 +167,7 @@ impl<'d> Builder<'_, '_, 'd> {
         let mut leaves = Values::new();
         for ty in self.leaf_types(param.ty)? {
             if let Some(offset) = assigner.flag_slot(ty, extension) {
-                leaves.push(self.stack_argument(I1, offset));
+                leaves.push(self.stack_argument(I32, 1, offset).any(I1));
                 continue;
             }
             let layout = Layout::in_call(self.env, ty, extension != N::AnyExt);
@@ -178,7 +178,7 @@ impl<'d> Builder<'_, '_, 'd> {
                         let copy = self.s.live_in(reg);
                         self.register(copy, layout.part)
                     }
-                    Location::Stack(offset) => self.stack_argument(layout.part, offset),
+                    Location::Stack(offset) => self.stack_argument(layout.part, layout.part.bytes(), offset),
                 };
                 parts.push(if param.attributes.has("sret") {
                     part.un(N::AssertZext(18))
@@ -191,10 +191,10 @@ impl<'d> Builder<'_, '_, 'd> {
         Ok(leaves)
     }
 
-    fn stack_argument(&mut self, ty: Ty, offset: u32) -> V<'d> {
-        let object = self.s.f.frame.add_fixed(ty.bytes(), offset);
+    fn stack_argument(&mut self, ty: Ty, bytes: u32, offset: u32) -> V<'d> {
+        let object = self.s.f.frame.add_fixed(bytes, offset);
         let flags = MemoryFlags::LOAD | MemoryFlags::DEREFERENCEABLE;
-        let memory = Memory { object: Object::Frame(object), ..Memory::new(flags, space::PRIVATE, ty.bytes(), 4) };
+        let memory = Memory { object: Object::Frame(object), ..Memory::new(flags, space::PRIVATE, bytes, 4) };
         self.load_from(ty, self.frame_address(object), Access::new(memory))
     }
 

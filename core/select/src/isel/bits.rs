@@ -254,8 +254,11 @@ impl<'d> Selector<'d> {
         if let Some((mask, set, other)) = as_insertion(v).filter(|_| v.ty().is_word() && size >= 32) {
             return by_halves(op::V_BFI_B32, &[mask, set, other]);
         }
-        if let Some((x, mask)) = as_masked(v).filter(|_| size == 64 && v.op() == N::And) {
-            let half = |at| valu!(self, op::V_BFI_B32, self.half_of(mask, at), 0, self.half_of(x, at));
+        if let Some((x, mask)) = as_masked(v).filter(|_| size == 64 && v.op() != N::Xor) {
+            let half = |at| match v.op() {
+                N::And => valu!(self, op::V_BFI_B32, self.half_of(mask, at), 0, self.half_of(x, at)),
+                _ => valu!(self, op::V_BFI_B32, self.half_of(mask, at), self.half_of(x, at), -1),
+            };
             return self.pair(true, half(0), half(1));
         }
         if let Some(x) = v.as_not().filter(|_| size >= 32 && v.ty().is_word()) {

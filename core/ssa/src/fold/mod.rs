@@ -52,8 +52,7 @@ fn spread(g: &mut Graph, mov: InstId) {
     }
     let is_lossy =
         g.operand_class(&source).is_some_and(|class| class.halves != g[result].class.halves && class.is_vector());
-    let source = if is_lossy && g[result].class.halves == 1 { source.part(Sub::LO16) } else { source };
-    if is_lossy && g[result].class.halves != 1 {
+    if is_lossy {
         return;
     }
     offer_to_users(g, mov, result, None, source);

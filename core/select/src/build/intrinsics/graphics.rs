@@ -99,14 +99,15 @@ impl<'d> Builder<'_, '_, 'd> {
         self.perform([inst!(opcode, [], source.signed_k().map_or(arg(0), Operand::from), polarity)], &[source])
     }
 
-    /// A float comparison with an inline constant is done by the kill itself.
+    /// A float comparison with an inline constant is done by the kill itself, unless the scalar unit might do it.
     fn kill(&self, condition: V<'d>) -> V<'d> {
-        let fused = condition.as_cmp().filter(|(_, a, _)| a.ty() == F32).and_then(|(cc, a, b)| {
-            let bits = b.signed_k().filter(|&bits| wavelens_isa::Type::F32.is_inline(bits, &self.env.target))?;
-            let ordered = if cc.0 & Cc::NO_NAN != 0 { cc.relation() } else { cc };
-            let killing = crate::isel::vector_compare(ordered.inverse(false).swapped(), F32)?;
-            Some(self.perform([inst!(Opcode::KillCompare(killing), [], arg(0), bits)], &[a]))
-        });
+        let fused =
+            condition.as_cmp().filter(|(_, a, _)| a.ty() == F32 && !self.env.salu_float).and_then(|(cc, a, b)| {
+                let bits = b.signed_k().filter(|&bits| wavelens_isa::Type::F32.is_inline(bits, &self.env.target))?;
+                let ordered = if cc.0 & Cc::NO_NAN != 0 { cc.relation() } else { cc };
+                let killing = crate::isel::vector_compare(ordered.inverse(false).swapped(), F32)?;
+                Some(self.perform([inst!(Opcode::KillCompare(killing), [], arg(0), bits)], &[a]))
+            });
         fused.unwrap_or_else(|| self.lane_test(Opcode::Kill, condition))
     }
 
