@@ -12,7 +12,7 @@ use crate::motion::*;
 use crate::operands::commute;
 
 /// How far apart two instructions that read a changing register may be.
-const MAX_DISTANCE: usize = 6;
+const MAX_DISTANCE: usize = 500;
 
 struct Sharing<'f> {
     g: Graph<'f>,
@@ -21,7 +21,7 @@ struct Sharing<'f> {
     seen: FxHashMap<u64, SmallVec<[InstId; 2]>>,
 }
 
-fn hash_of(inst: &Inst) -> u64 {
+pub fn hash_of(inst: &Inst) -> u64 {
     FxBuildHasher.hash_one((inst.opcode, &inst.uses[..], inst.modifiers.offset))
 }
 
@@ -33,10 +33,19 @@ fn symmetric_hash_of(inst: &Inst) -> u64 {
     FxBuildHasher.hash_one((opcode, sum, rest, inst.modifiers.offset))
 }
 
-fn are_equal(a: &Inst, b: &Inst) -> bool {
+pub fn are_equal(a: &Inst, b: &Inst) -> bool {
     (a.opcode, a.encoding, &a.uses, &a.implicit, a.defs.len())
         == (b.opcode, b.encoding, &b.uses, &b.implicit, b.defs.len())
         && a.modifiers == b.modifiers
+}
+
+pub fn replace_by_equal(g: &mut Graph, id: InstId, earlier: InstId) {
+    let (flags, defs) = (g[id].flags, g[id].defs.clone());
+    g[earlier].flags &= flags;
+    g.remove(id);
+    for (old, new) in defs.iter().zip(g[earlier].defs.clone()) {
+        old.vreg().into_iter().for_each(|old| g.replace_uses(old, new.plain()));
+    }
 }
 
 fn is_candidate(inst: &Inst) -> bool {
@@ -99,15 +108,7 @@ impl Sharing<'_> {
             }
         }
         match found.filter(|&earlier| self.can_share(earlier, id)) {
-            Some(earlier) => {
-                let g = &mut self.g;
-                let (flags, defs) = (g[id].flags, g[id].defs.clone());
-                g[earlier].flags &= flags;
-                g.remove(id);
-                for (old, new) in defs.iter().zip(g[earlier].defs.clone()) {
-                    old.vreg().into_iter().for_each(|old| g.replace_uses(old, new.plain()));
-                }
-            }
+            Some(earlier) => replace_by_equal(&mut self.g, id, earlier),
             None => self.seen.entry(hash).or_default().push(id),
         }
     }
@@ -193,14 +194,15 @@ impl Sharing<'_> {
             let (g, inst, home) = (&self.g, &self.g[id], self.g.block_of(id));
             let is_free = inst.defs.len() == 1
                 && inst.writes().is_empty()
-                && inst.reads().is_empty()
+                
                 && !inst.may_load()
                 && !is_pinned(inst);
             if !is_free
                 || !is_candidate(inst)
                 || is_cheap(inst)
                 || is_convergent(inst)
-                || !special_inputs(inst).is_empty()
+                || special_inputs(inst).intersects(self.changing)
+                || depends_on_lanes(g, inst)
             {
                 continue;
             }
@@ -208,6 +210,15 @@ impl Sharing<'_> {
             let Some(top) = self.dominators.common(home, *other).filter(|&top| top != *other && top != home) else {
                 continue;
             };
+            // llc does not know that EXEC and MODE may differ, so they must be the same as at the end of `top`.
+            let is_undisturbed = || {
+                let between = g.first_terminator(top).into_iter().flat_map(|end| g.following(end)).chain(g.insts(home));
+                let disturbs = |other: InstId| g[other].is_call() || g[other].writes().intersects(inst.reads());
+                g[home].predecessors[..] == [top] && between.take(MAX_DISTANCE).find(|&other| other == id || disturbs(other)) == Some(id)
+            };
+            if !inst.reads().is_empty() && !is_undisturbed() {
+                continue;
+            }
             let frequencies = frequencies.get_or_insert_with(|| block_frequencies(g, &Loops::of(g)));
             let is_available = |reg| {
                 g.def(reg).is_some_and(|def| self.dominators.dominates(g.block_of(def), top) && !g[def].is_terminator())

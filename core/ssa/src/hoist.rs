@@ -1,8 +1,11 @@
 //! Moves what a loop computes the same way each time to before the loop.
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use wavelens_mir::analysis::{Dominators, LoopId, Loops};
 use wavelens_mir::{BlockId, Function, InstId, Opcode, Operand, Place, Special, VReg};
 
+use crate::cse::{are_equal, hash_of, replace_by_equal};
 use crate::graph::{Graph, reads_scc};
 use crate::motion::*;
 
@@ -11,6 +14,9 @@ struct Hoister<'f> {
     dominators: Dominators,
     loops: Loops,
     changing: Special,
+    /// By hash: what stands in the preheaders of the outermost loop that is being left.
+    before_loops: FxHashMap<u64, SmallVec<[InstId; 2]>>,
+    outermost: Option<LoopId>,
 }
 
 pub fn hoist(f: &mut Function) {
@@ -22,7 +28,7 @@ pub fn hoist(f: &mut Function) {
     if loops.is_empty() {
         return;
     }
-    let mut hoister = Hoister { dominators, loops, changing: written_specials(f), g: Graph::new(f) };
+    let mut hoister = Hoister { dominators, loops, changing: written_specials(f), g: Graph::new(f), before_loops: FxHashMap::default(), outermost: None };
     let mut pending = vec![hoister.g.entry()];
     while let Some(block) = pending.pop() {
         pending.extend(hoister.dominators.children(block));
@@ -32,15 +38,38 @@ pub fn hoist(f: &mut Function) {
         for id in if nest.is_empty() { Vec::new() } else { hoister.g.inst_list(block) } {
             let target =
                 nest.iter().find_map(|&around| hoister.preheader(around).filter(|_| hoister.should_leave(id, around)));
-            if let Some(target) = target {
-                let place = hoister.g.before_terminators(target);
-                hoister.g.move_to(id, place);
-            }
+            target.into_iter().for_each(|target| hoister.move_out(id, target));
         }
     }
 }
 
 impl Hoister<'_> {
+    /// Puts an instruction in a preheader, unless an equal one is there already.
+    fn move_out(&mut self, id: InstId, target: BlockId) {
+        let (home, g) = (self.g.block_of(id), &mut self.g);
+        let outermost = std::iter::successors(self.loops.innermost(home), |&id| self.loops[id].parent).last();
+        if std::mem::replace(&mut self.outermost, outermost) != outermost {
+            self.before_loops.clear();
+            g.insts(target).for_each(|other| self.before_loops.entry(hash_of(&g[other])).or_default().push(other));
+        }
+        let equals = self.before_loops.entry(hash_of(&g[id])).or_default();
+        let can_serve = |&&other: &&InstId| {
+            let fits = |(old, new): (&Operand, &Operand)| old.vreg().zip(new.vreg()).is_some_and(|(old, new)| g[old].class.common(g[new].class).is_some());
+            g[id].opcode != Opcode::ImplicitDef
+                && are_equal(&g[other], &g[id])
+                && self.dominators.dominates(g.block_of(other), home)
+                && g[id].defs.iter().zip(&g[other].defs).all(fits)
+        };
+        match equals.iter().find(can_serve) {
+            Some(&other) => replace_by_equal(g, id, other),
+            None => {
+                equals.push(id);
+                let place = g.before_terminators(target);
+                g.move_to(id, place);
+            }
+        }
+    }
+
     fn preheader(&self, id: LoopId) -> Option<BlockId> {
         let g = &self.g;
         let block = self.loops.predecessor(g, id).filter(|&block| g.successors(block).len() == 1)?;
