@@ -98,7 +98,7 @@ impl Hoister<'_> {
         let Some(result) = inst.result() else { return false };
         match inst.opcode {
             Opcode::ImplicitDef => true,
-            Opcode::Isa(wavelens_isa::op::V_MOV_B16) => false,
+            Opcode::Isa(wavelens_isa::op::V_MOV_B16) | Opcode::PcRelativeAddress => false,
             _ if inst.may_load() => self.always_runs(id, around),
             _ if !is_cheap(inst) => true,
             _ if self.feeds_phi(result, around) => false,

@@ -168,7 +168,7 @@ impl Sinker<'_, '_> {
         let stays = !inst.is_removable() || reads_memory && has_store_below || is_convergent(inst) || is_pinned(inst);
         let is_tied_down = special_inputs(inst).intersects(self.changing)
             || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC);
-        if stays || is_tied_down || matches!(inst.opcode, Opcode::Phi | Opcode::RegSequence | Opcode::InsertSubreg) {
+        if stays || is_tied_down || matches!(inst.opcode, Opcode::Phi | Opcode::InsertSubreg) {
             return None;
         }
         let to = self.destination(id, from).filter(|&to| !self.escapes_with_scalar(id, to))?;

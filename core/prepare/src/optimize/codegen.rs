@@ -56,6 +56,7 @@ fn improve(env: Env, f: &mut Function, id: InstId) -> bool {
             improve(env, f, copy);
             return true;
         }
+        (Switch, _) => return widen_selector(env, f, id),
         (Freeze, &[value]) => freeze_operand(f, id, value),
         _ => None,
     };
@@ -63,6 +64,23 @@ fn improve(env: Env, f: &mut Function, id: InstId) -> bool {
         f.replace(id, value);
     }
     replacement.is_some() || copy_free_operands(f, id)
+}
+
+/// Extends a narrow selector once, rather than in each of the comparisons that the switch becomes.
+fn widen_selector(env: Env, f: &mut Function, id: InstId) -> bool {
+    let selector = f[id].operand(0);
+    let bits = f.type_of(selector).bits();
+    let wide = if bits <= 16 && env.target.has(Feature::Insts16Bit) { 16 } else { bits.next_power_of_two().max(32) };
+    if bits == 1 || wide <= bits || wide > 64 || selector.is_constant() {
+        return false;
+    }
+    let is_signed = matches!(selector, Value::Arg(index) if f.params[index as usize].attributes.has("signext"));
+    for index in 0..f[id].operands().len() {
+        let narrow = f[id].operand(index);
+        let widened = Builder::before(f, id).resize(narrow, Type::int(wide), is_signed);
+        f.set_operand(id, index, widened);
+    }
+    true
 }
 
 /// Whether a cast leaves the register as it is.
