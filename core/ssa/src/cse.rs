@@ -137,7 +137,7 @@ impl Sharing<'_> {
     fn can_share(&self, earlier: InstId, id: InstId) -> bool {
         let (g, inst) = (&self.g, &self.g[id]);
         let (from, home) = (g.block_of(earlier), g.block_of(id));
-        let lanes = if depends_on_lanes(g, inst) { Special::EXEC } else { Special::empty() };
+        let lanes = if depends_on_lanes(inst) { Special::EXEC } else { Special::empty() };
         let inputs = (special_inputs(inst) | lanes) & self.changing;
         if is_convergent(inst) && from != home
             || (is_pinned(inst) || !inputs.is_empty()) && !self.still_holds(earlier, id, inputs)
@@ -192,17 +192,13 @@ impl Sharing<'_> {
         let mut frequencies = None;
         for id in order.iter().flat_map(|&block| self.g.insts(block)).collect::<Vec<_>>() {
             let (g, inst, home) = (&self.g, &self.g[id], self.g.block_of(id));
-            let is_free = inst.defs.len() == 1
-                && inst.writes().is_empty()
-                
-                && !inst.may_load()
-                && !is_pinned(inst);
+            let is_free = inst.defs.len() == 1 && inst.writes().is_empty() && !inst.may_load() && !is_pinned(inst);
             if !is_free
                 || !is_candidate(inst)
                 || is_cheap(inst)
                 || is_convergent(inst)
                 || special_inputs(inst).intersects(self.changing)
-                || depends_on_lanes(g, inst)
+                || depends_on_lanes(inst)
             {
                 continue;
             }
@@ -214,7 +210,8 @@ impl Sharing<'_> {
             let is_undisturbed = || {
                 let between = g.first_terminator(top).into_iter().flat_map(|end| g.following(end)).chain(g.insts(home));
                 let disturbs = |other: InstId| g[other].is_call() || g[other].writes().intersects(inst.reads());
-                g[home].predecessors[..] == [top] && between.take(MAX_DISTANCE).find(|&other| other == id || disturbs(other)) == Some(id)
+                g[home].predecessors[..] == [top]
+                    && between.take(MAX_DISTANCE).find(|&other| other == id || disturbs(other)) == Some(id)
             };
             if !inst.reads().is_empty() && !is_undisturbed() {
                 continue;

@@ -28,7 +28,14 @@ pub fn hoist(f: &mut Function) {
     if loops.is_empty() {
         return;
     }
-    let mut hoister = Hoister { dominators, loops, changing: written_specials(f), g: Graph::new(f), before_loops: FxHashMap::default(), outermost: None };
+    let mut hoister = Hoister {
+        dominators,
+        loops,
+        changing: written_specials(f),
+        g: Graph::new(f),
+        before_loops: FxHashMap::default(),
+        outermost: None,
+    };
     let mut pending = vec![hoister.g.entry()];
     while let Some(block) = pending.pop() {
         pending.extend(hoister.dominators.children(block));
@@ -54,7 +61,9 @@ impl Hoister<'_> {
         }
         let equals = self.before_loops.entry(hash_of(&g[id])).or_default();
         let can_serve = |&&other: &&InstId| {
-            let fits = |(old, new): (&Operand, &Operand)| old.vreg().zip(new.vreg()).is_some_and(|(old, new)| g[old].class.common(g[new].class).is_some());
+            let fits = |(old, new): (&Operand, &Operand)| {
+                old.vreg().zip(new.vreg()).is_some_and(|(old, new)| g[old].class.common(g[new].class).is_some())
+            };
             g[id].opcode != Opcode::ImplicitDef
                 && are_equal(&g[other], &g[id])
                 && self.dominators.dominates(g.block_of(other), home)
@@ -91,7 +100,7 @@ impl Hoister<'_> {
             return false;
         }
         if special_inputs(inst).intersects(self.changing)
-            || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC)
+            || depends_on_lanes(inst) && self.changing.contains(Special::EXEC)
         {
             return false;
         }

@@ -55,11 +55,7 @@ pub fn is_pinned(inst: &Inst) -> bool {
         || !(inst.writes().is_empty() || inst.writes() == Special::SCC && inst.has(InstFlags::DEAD_SCC))
 }
 
-/// A comparison's mask says which lanes were on, unless all its users mask it again.
-pub fn depends_on_lanes(g: &crate::graph::Graph, inst: &Inst) -> bool {
-    let masks_again =
-        |user: &Inst| matches!(user.op(), Some(op::S_AND_B32 | op::S_AND_B64)) && user.reads_reg(Phys::EXEC);
-    inst.is(OpClass::COMPARE)
-        && inst.is(OpClass::VALU)
-        && inst.result().is_none_or(|mask| !g.each_user(mask).all(|user| masks_again(&g[user])))
+/// A comparison's mask says which lanes were on.
+pub fn depends_on_lanes(inst: &Inst) -> bool {
+    inst.is(OpClass::COMPARE) && inst.is(OpClass::VALU)
 }

@@ -167,7 +167,7 @@ impl Sinker<'_, '_> {
         let reads_memory = inst.may_load() && !inst.is_invariant_load();
         let stays = !inst.is_removable() || reads_memory && has_store_below || is_convergent(inst) || is_pinned(inst);
         let is_tied_down = special_inputs(inst).intersects(self.changing)
-            || depends_on_lanes(g, inst) && self.changing.contains(Special::EXEC);
+            || depends_on_lanes(inst) && self.changing.contains(Special::EXEC);
         if stays || is_tied_down || matches!(inst.opcode, Opcode::Phi | Opcode::InsertSubreg) {
             return None;
         }
