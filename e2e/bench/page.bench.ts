@@ -42,7 +42,8 @@ async function keystrokes(app: Playground, source: string): Promise<number[]> {
     for (const digit of number) {
       await app.settled();
       await app.page.waitForTimeout(60);
-      taken.push(await untilSettled(app, "keydown", () => app.page.keyboard.press(digit)));
+      // The key is held as long as a finger would hold it, so the test's own messages take no time from the page.
+      taken.push(await untilSettled(app, "keydown", () => app.page.keyboard.press(digit, { delay: 80 })));
     }
     for (const _ of number) await app.page.keyboard.press("Backspace");
   }

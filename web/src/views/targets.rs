@@ -58,12 +58,14 @@ pub fn Targets(ViewProps { store, shown }: &ViewProps) -> Html {
     let reply = use_query(Some(Families {}));
     let families = reply.answer().map_or(&[][..], |families| families.as_slice());
     let found = use_figures(&job, families.len());
+    // The rows take their order when the last is known, and a click before that could hit another.
+    let is_whole = found.iter().all(Option::is_some);
     let is_assembly = shown.comparison.language == Language::Assembly;
     let row = |cpu: &String, family: &Family, result: Option<Result<&TargetFigures, &String>>| {
         let choice = |side: Side| {
             let (cpu, pressed) = (cpu.clone(), store.state.job.column(side).cpu == *cpu);
             html! {
-                <button type="button" aria-pressed={pressed.to_string()} aria-label={format!("{}: {cpu}", side.label())}
+                <button type="button" disabled={!is_whole} aria-pressed={pressed.to_string()} aria-label={format!("{}: {cpu}", side.label())}
                     onclick={store.rejob(move |job| job.columns[side.index()].cpu = cpu)}>{ side.label() }</button>
             }
         };
@@ -85,14 +87,16 @@ pub fn Targets(ViewProps { store, shown }: &ViewProps) -> Html {
     };
     let headings = Kind::INSERTED.map(Kind::plural).into_iter().chain(["All instructions", "VGPRs", "Show in column"]);
     let is_busy = found.is_empty() || found.iter().any(|found| found.as_ref().is_none_or(|(asked, _)| *asked != job));
-    // Every row has its place from the start, so that none moves under the pointer.
+
     let rows = families.iter().zip(&found).flat_map(|(family, found)| {
         let result = move |chip: usize| match &found.as_ref()?.1 {
             Ok(results) => Some(results.get(chip)?.as_ref()),
             Err(why) => Some(Err(why)),
         };
-        family.cpus.iter().enumerate().map(move |(chip, cpu)| row(cpu, family, result(chip)))
+        family.cpus.iter().enumerate().map(move |(chip, cpu)| (cpu, family, result(chip)))
     });
+    let (refused, others): (Vec<_>, Vec<_>) = rows.partition(|(.., result)| is_whole && matches!(result, Some(Err(_))));
+    let rows = others.into_iter().chain(refused).map(|(cpu, family, result)| row(cpu, family, result));
     html! {
         <div class="scrolls" aria-busy={is_busy.to_string()}>
             <table class="figures wide" aria-label="All targets">
