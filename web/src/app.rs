@@ -83,7 +83,7 @@ pub fn App() -> Html {
     // Most who see the page in a frame only read it.
     use_effect_with(reply.answer().is_some() && !store.state.embed, |&is_time| {
         if is_time {
-            comparing::rehearse(0);
+            comparing::rehearse();
         }
     });
     let last_good = use_mut_ref(|| None);

@@ -2,6 +2,7 @@
 
 use crate::hooks::Reply;
 use crate::workers::{self, Ticket};
+use gloo::timers::callback::Timeout;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wavelens_protocol::listing::Comparison;
@@ -72,10 +73,19 @@ pub fn use_comparison(job: &Job) -> Reply<Job, Comparison> {
 }
 
 /// Warms the compiler up in the background. All workers share its machine code.
-pub fn rehearse(round: u32) {
+pub fn rehearse() {
+    rehearse_from(0, BOARD.with_borrow(|board| board.asked));
+}
+
+/// It rests while the user types, who on two cores would feel it.
+fn rehearse_from(round: u32, asked: u32) {
+    let now = BOARD.with_borrow(|board| board.asked);
+    if now != asked {
+        return drop(Timeout::new(1000, move || rehearse_from(round, now)).forget());
+    }
     workers::command(Rehearse { round }, move |has_more| {
         if has_more == Ok(true) {
-            rehearse(round + 1);
+            rehearse_from(round + 1, asked);
         }
     });
 }
