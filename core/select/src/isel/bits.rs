@@ -292,9 +292,9 @@ impl<'d> Selector<'d> {
 
     /// The first of the three-operand instructions whose inner operation is an argument of `v`.
     pub(super) fn fuse(&self, v: V<'d>, fusions: &[(Op, N)]) -> Option<Operand> {
-        fusions
-            .iter()
-            .find_map(|&(op, inner)| v.either().into_iter().find_map(|(a, b)| self.three_way(v, op, inner, a, b)))
+        v.either()
+            .into_iter()
+            .find_map(|(a, b)| fusions.iter().find_map(|&(op, inner)| self.three_way(v, op, inner, a, b)))
     }
 
     fn three_way(&self, v: V<'d>, op: Op, inner_op: N, inner: V<'d>, last: V<'d>) -> Option<Operand> {

@@ -136,7 +136,8 @@ impl<'d> Selector<'d> {
         let fusions = [(op::V_LSHL_ADD_U32, N::Shl), (op::V_ADD3_U32, N::Add), (op::V_XAD_U32, N::Xor)];
         for (multiply, op) in [(N::MulU24, op::V_MAD_U32_U24), (N::MulI24, op::V_MAD_I32_I24)] {
             if let Some(found) = with(multiply, &|_| true) {
-                return self.fuse(v, &fusions).or_else(|| Some(three(op, found)));
+                let leads = multiply == N::MulU24 && v.arg(0) == found.0 && found.1.op() == N::Add;
+                return (!leads).then(|| self.fuse(v, &fusions)).flatten().or_else(|| Some(three(op, found)));
             }
         }
         if !v.divergent() {

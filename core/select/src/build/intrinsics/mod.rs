@@ -348,8 +348,11 @@ impl<'d> Builder<'_, '_, 'd> {
 /// A constant power is a chain of squarings.
 fn power<'d>(base: V<'d>, exponent: V<'d>) -> V<'d> {
     let Some(count) = exponent.signed_k() else {
-        return base
-            .bin(N::Pow, base.dag.build_with(base.ty().count(), |_| exponent.to(N::SToFp, base.ty().element())));
+        let exponents = base.dag.build_with(base.ty().count(), |_| exponent.to(N::SToFp, F32));
+        return match base.ty().element() {
+            F32 => base.bin(N::Pow, exponents),
+            _ => base.to(N::FpExt, exponents.ty()).bin(N::Pow, exponents).to(N::FpRound, base.ty()),
+        };
     };
     let (mut product, mut square, mut rest) = (None, base, count.unsigned_abs());
     while rest != 0 {

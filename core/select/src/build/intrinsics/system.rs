@@ -166,8 +166,13 @@ impl<'d> Builder<'_, '_, 'd> {
     pub(super) fn set_register(&self, field: u32, value: V<'d>) -> V<'d> {
         const ROUNDING: u32 = 1 | 3 << 11;
         const DENORMALS: u32 = ROUNDING | 4 << 6;
+        const BOTH: u32 = 1 | 7 << 11;
         match (field, value.k().filter(|_| self.env.generation >= 10)) {
             (ROUNDING, Some(mode)) => self.perform([inst!(op::S_ROUND_MODE, [], mode as u32 & 15)], &[]),
+            (BOTH, Some(mode)) => {
+                self.set_register(ROUNDING, value);
+                self.set_register(DENORMALS, value.like(mode >> 4))
+            }
             (DENORMALS, Some(mode)) => self.perform([inst!(op::S_DENORM_MODE, [], mode as u32 & 15)], &[]),
             _ => self.perform([inst!(op::S_SETREG_B32, [], field, arg(0))], &[value]),
         }
