@@ -33,9 +33,10 @@ fn plain_operation(op: N) -> Option<(Option<Op>, Op, Option<Op>)> {
 pub fn as_median(v: V) -> Option<[V; 3]> {
     let (outer, inner) = (v.op(), v.op().opposite()?);
     v.either().into_iter().find_map(|(first, second)| {
-        let (a, b) = first.as2(inner).filter(|_| first.single())?;
-        second.as2(inner).filter(|_| second.single())?;
-        let is_same_pair = |x: V| x.single() && x.as2(outer).is_some_and(|pair| pair == (a, b) || pair == (b, a));
+        let may_go = |x: V| x.ty().is_int() || x.single();
+        let (a, b) = first.as2(inner).filter(|_| may_go(first))?;
+        second.as2(inner).filter(|_| may_go(second))?;
+        let is_same_pair = |x: V| may_go(x) && x.as2(outer).is_some_and(|pair| pair == (a, b) || pair == (b, a));
         second.either().into_iter().find(|&(x, _)| is_same_pair(x)).map(|(_, c)| [a, b, c])
     })
 }
@@ -136,8 +137,9 @@ impl<'d> Selector<'d> {
         let fusions = [(op::V_LSHL_ADD_U32, N::Shl), (op::V_ADD3_U32, N::Add), (op::V_XAD_U32, N::Xor)];
         for (multiply, op) in [(N::MulU24, op::V_MAD_U32_U24), (N::MulI24, op::V_MAD_I32_I24)] {
             if let Some(found) = with(multiply, &|_| true) {
-                let leads = multiply == N::MulU24 && v.arg(0) == found.0 && found.1.op() == N::Add;
-                return (!leads).then(|| self.fuse(v, &fusions)).flatten().or_else(|| Some(three(op, found)));
+                // Of two ways to fuse, that of the first operand wins.
+                let rival = (v.arg(0) != found.0).then(|| self.fuse(v, &fusions)).flatten();
+                return rival.or_else(|| Some(three(op, found)));
             }
         }
         if !v.divergent() {
