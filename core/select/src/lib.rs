@@ -29,18 +29,6 @@ pub struct Options {
     pub readlane_m0: bool,
 }
 
-impl Default for Options {
-    fn default() -> Options {
-        Options {
-            opt_level: 2,
-            global_isel: false,
-            new_reg_bank_select: false,
-            infer_inputs: false,
-            readlane_m0: false,
-        }
-    }
-}
-
 /// Something in a function that cannot be compiled.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {

@@ -88,6 +88,7 @@ pub fn run(f: &mut Function) {
 fn else_cuts(f: &Function, live: &mut Liveness, loops: &Loops, head: BlockId, flow: BlockId, end: BlockId) -> Vec<Cut> {
     let region = region_before(f, end, flow);
     let insts = || region.iter().flat_map(|&block| f.insts(block)).chain(f.phis(end));
+    let members: rustc_hash::FxHashSet<BlockId> = region.iter().copied().chain([end]).collect();
     let mut cuts = Vec::new();
     for reg in vector_reads(f, insts()) {
         let Some(def) = live.only_def(f, reg).map(|id| f.block_of(id)) else {
@@ -106,7 +107,7 @@ fn else_cuts(f: &Function, live: &mut Liveness, loops: &Loops, head: BlockId, fl
             }
         });
         if !passes_then {
-            let is_inside = |id: &InstId| region.contains(&f.block_of(*id)) || f.block_of(*id) == end;
+            let is_inside = |id: &InstId| members.contains(&f.block_of(*id));
             cuts.push(Cut { reg, join: flow, origin: head, readers: live.readers(f, reg).filter(is_inside).collect() });
         }
     }
