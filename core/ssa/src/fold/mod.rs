@@ -137,6 +137,9 @@ fn offer(g: &mut Graph, mov: InstId, user: InstId, index: usize, value: Operand,
             true
         }
         _ if value.frame().is_some() && into_frame_access(g, user, index, value) => true,
+        Opcode::If | Opcode::Else | Opcode::IfBreak | Opcode::Loop | Opcode::EndCf if value.reg().is_some() => {
+            try_source(g, user, index, value)
+        }
         Opcode::Isa(_) | Opcode::SetInactive | Opcode::Kill | Opcode::Demote | Opcode::VectorMove64 => {
             into_source(g, user, index, value)
         }
