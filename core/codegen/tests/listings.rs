@@ -176,6 +176,8 @@ fn an_unknown_or_misshapen_intrinsic_is_refused_at_its_line_even_if_unused() {
     for (call, reason) in [
         ("void @llvm.amdgcn.no.such(i32 1)", "not supported"),
         ("i32 @llvm.no.such(i32 1)", "not supported"),
+        ("half @llvm.amdgcn.global.load.other()", "llvm.amdgcn.global.load.other is not supported"),
+        ("void @llvm.write_register.other()", "not supported"),
         (
             "void @llvm.amdgcn.image.store.2d(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)",
             "2 address values",

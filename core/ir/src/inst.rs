@@ -118,7 +118,8 @@ pub struct InlineAsm {
 pub struct Detail {
     /// An intrinsic's name without `llvm.` and type suffixes.
     pub intrinsic: Text,
-    /// Its type suffixes as written, such as `.v4f32.f32`; empty if a pass made the call.
+    /// Its type suffixes as written, such as `.v4f32.f32`; empty if a pass made the call. An unknown intrinsic has its
+    /// whole name here.
     pub suffix: Text,
     pub effects: Effects,
     pub indices: Vec<i32>,

@@ -43,12 +43,17 @@ struct Upgrade<'a> {
 }
 
 /// Appends an instruction in today's form and returns its result, or drops it.
-pub fn append(function: &mut Function, block: BlockId, inst: Inst) -> Option<Value> {
+pub fn append(function: &mut Function, block: BlockId, mut inst: Inst) -> Option<Value> {
     match inst.intrinsic() {
         Some(name) if name.starts_with("dbg.") => return None,
         Some(name) => {
             if let Some(value) = (Upgrade { function, block, old: &inst }).intrinsic(name) {
                 return Some(value);
+            }
+            // With no name of its own, it can't be taken for a member of some family whose signature was checked.
+            let detail = inst.detail_mut();
+            if detail.effects.contains(Effects::UNKNOWN) {
+                detail.suffix = format!("{}{}", std::mem::take(&mut detail.intrinsic), detail.suffix).into();
             }
         }
         None => {}

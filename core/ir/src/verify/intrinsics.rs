@@ -193,7 +193,7 @@ const TARGET: &[(&str, &str)] = &[
     ("hxxwwbw", "interp.p2.f16"),
     ("xxxxb", "interp.*p10*.f16"),
     ("hxxxb", "interp.*p2*.f16"),
-    ("-pKvvw*", "cs.chain"),
+    ("-pKuuw*", "cs.chain"),
     ("?p*", "call.whole.wave"),
     ("pqslw", "make.buffer.rsrc"),
     ("v4ww", "s.buffer.load"),

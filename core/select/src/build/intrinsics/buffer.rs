@@ -110,7 +110,8 @@ impl<'d> Builder<'_, '_, 'd> {
                 return one(dag.build(&[low, high, call.arg(2)?.any(I32), call.arg(3)?]).cast(call.ty));
             }
             "s.buffer.load" => {
-                let op = N::ScalarBuffer(self.cache_bits(call.imm(2)?), call.ty.bytes().min(4) as u8);
+                let scalar_bits = if self.env.generation < 12 { cache::GLC | cache::DLC } else { u8::MAX };
+                let op = N::ScalarBuffer(self.cache_bits(call.imm(2)?) & scalar_bits, call.ty.bytes().min(4) as u8);
                 let dwords = dag.get(op, I32.times(call.ty.dwords()), &[call.args[0].cast(I32.times(4)), call.args[1]]);
                 return one(from_dwords(dwords, call.ty));
             }

@@ -85,6 +85,11 @@ impl<'d> Builder<'_, '_, 'd> {
         if !is_well_typed {
             return Err(format!("llvm.amdgcn.{} does not take or give these types", call.name));
         }
+        if ty.bits == 16 && self.env.generation < 8
+            || self.env.generation < 9 && given.iter().any(|value| value.ty().bits == 16)
+        {
+            return Err(format!("{} has no image access with these 16-bit values", self.env.target.name()));
+        }
         let mut addresses = Values::new();
         let runs = given[..extras].chunks(1).chain(given[extras..][..2 * gradients].chunks(gradients.max(1)));
         runs.chain([coordinates]).for_each(|run| self.pack_halves(run, &mut addresses));

@@ -219,6 +219,9 @@ impl<'d> Builder<'_, '_, 'd> {
         if !if op.is(OpClass::VALU) { x.ty() == F32 } else { matches!(x.ty(), I32 | I64) } {
             return Err(format!("a wave reduction of {} is not supported", x.ty()));
         }
+        if x.ty() == I64 && matches!(op, op::S_ADD_I32 | op::S_SUB_I32 | op::S_XOR_B32) && self.env.generation < 9 {
+            return Err("a wave reduction of this kind on i64 needs GFX9".into());
+        }
         if x.is_undef() {
             return Ok(x);
         }

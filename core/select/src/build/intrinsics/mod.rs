@@ -151,9 +151,13 @@ fn is_silent(name: &str) -> bool {
 impl<'d> Builder<'_, '_, 'd> {
     pub fn intrinsic(&mut self, inst: &ir::Inst) -> Outcome<Values<'d>> {
         let full_name = inst.intrinsic().unwrap_or_default();
-        let refusal = || format!("the intrinsic llvm.{full_name} is not supported");
-        if inst.detail.as_ref().is_some_and(|detail| detail.effects.contains(ir::Effects::UNKNOWN)) {
+        let suffix = inst.detail.as_ref().map_or("", |detail| &detail.suffix);
+        let refusal = || format!("the intrinsic llvm.{full_name}{suffix} is not supported");
+        if full_name.is_empty() {
             return Err(refusal());
+        }
+        if full_name.strip_prefix("amdgcn.").is_some_and(|name| self.lacks(name)) {
+            return Err(format!("{} has no instruction for llvm.{full_name}", self.env.target.name()));
         }
         if is_silent(full_name) {
             return Ok(Values::new());
@@ -191,8 +195,24 @@ impl<'d> Builder<'_, '_, 'd> {
         Err(refusal())
     }
 
+    /// Whether the target lacks an operand or an encoding that an intrinsic needs. A missing opcode shows later.
+    fn lacks(&self, name: &str) -> bool {
+        let generations = match name {
+            "mov.dpp" | "update.dpp" => 8..=12,
+            "mov.dpp8" => 10..=12,
+            "pops.exiting.wave.id" => 9..=10,
+            "exp.row" => 11..=12,
+            _ => return false,
+        };
+        !generations.contains(&self.env.generation)
+    }
+
     fn math(&mut self, call: &Call<'_, 'd>) -> Lowered<'d> {
         let (dag, ty) = (self.dag, call.ty);
+        let converts_long = |x: &V| x.ty().is_int() != ty.is_int() && x.ty().bits.max(ty.bits) > 64;
+        if call.args.iter().any(converts_long) {
+            return Err(format!("llvm.{} is not supported for integers of more than 64 bits", call.name));
+        }
         if ty.element() == F64 && (call.name == "pow" || call.name == "powi" && call.arg(1)?.k().is_none()) {
             return Err("there is no instruction for a power of doubles".into());
         }
