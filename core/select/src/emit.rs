@@ -22,8 +22,8 @@ struct Emitter<'f> {
 }
 
 pub fn run(f: &mut Function, block: BlockId, units: Units, order: &[u32], spans: &Spans) -> Result<(), Error> {
-    // The passes that follow add about half as many again.
-    f.reserve(units.insts.len() * 3 / 2);
+    // With room for what the passes that follow add.
+    f.reserve(units.insts.len() * 9 / 8 + 16);
     let count = units.temps.len();
     let (regs, exported, is_read) = (vec![None; count], vec![None; count], vec![false; count]);
     let mut e = Emitter { f, block, units, regs, exported, is_read, span: Span::default() };
