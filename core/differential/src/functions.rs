@@ -112,9 +112,17 @@ fn difference(
 
 fn compare(pair: &Pair, function: &Function, builds: [(&Program, usize); 2]) -> Verdict {
     let mut verdict = Verdict::Undecided("its results may be undefined".into());
+    // A matrix product reads every lane, so what idle ones happen to hold would show.
+    let needs_all_lanes = function
+        .all_insts()
+        .any(|id| function[id].intrinsic().is_some_and(|name| name.contains("mma") || name.contains("mfma")));
     for seed in 0..TRIALS {
         let run = |(program, index), max_steps| {
-            trial(program, index, Trial { seed, max_steps, has_idle_lanes: seed >= 4, is_traced: false })
+            trial(
+                program,
+                index,
+                Trial { seed, max_steps, has_idle_lanes: seed >= 4 && !needs_all_lanes, is_traced: false },
+            )
         };
         let theirs = run(builds[1], 10_000);
         let ours = run(builds[0], if theirs.finding.is_none() { 200_000 } else { 0 });

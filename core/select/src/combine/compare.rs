@@ -109,7 +109,7 @@ fn equality(cc: Cc, a: V, k: u64) -> Option<V> {
     Some(match a.op() {
         _ if k & known.zero != 0 || !k & known.one != 0 => a.dag.bool(cc == Cc::NE),
         N::Zext if a.single() && gains_by_narrowing(a, a.arg(0).ty()) => a.arg(0).cmp(cc, k),
-        N::Xor | N::Sub if k == 0 && a.single() => a.arg(0).cmp(cc, a.arg(1)),
+        N::Xor if k == 0 && a.single() => a.arg(0).cmp(cc, a.arg(1)),
         N::Xor
             if a.single()
                 && let Some(c) = a.arg(1).k() =>
