@@ -112,7 +112,7 @@ impl Graph {
             }
             needs[id as usize] = (need + ties).max(1);
             let priority = match units.list[id as usize].role {
-                Role::Export | Role::Part => 0,
+                Role::Export => 0,
                 _ if node.inputs.is_empty() && node.phase.is_none() => 0,
                 _ => needs[id as usize],
             };
