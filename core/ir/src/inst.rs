@@ -2,6 +2,7 @@
 
 use crate::*;
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 bitflags::bitflags! {
     /// An instruction's keywords, and the metadata whose presence is all that it says.
@@ -122,7 +123,7 @@ pub struct Detail {
     /// whole name here.
     pub suffix: Text,
     pub effects: Effects,
-    pub indices: Vec<i32>,
+    pub indices: ThinVec<i32>,
     pub asm: Option<Box<InlineAsm>>,
     pub convention: CallingConvention,
     /// How many arguments come before the `...` in the call's function type.
@@ -131,7 +132,7 @@ pub struct Detail {
     pub attributes: Attributes,
     pub return_attributes: Attributes,
     /// One set per argument, or none at all.
-    pub argument_attributes: Vec<Attributes>,
+    pub argument_attributes: ThinVec<Attributes>,
     /// `!range`: the start is included, the end is not, and it may wrap.
     pub range: Option<(u64, u64)>,
     /// `!fpmath`: the error allowed, in units in the last place.
@@ -149,7 +150,7 @@ pub struct Inst {
     pub access: Access,
     pub span: Span,
     pub(crate) operands: SmallVec<[Value; 2]>,
-    pub(crate) blocks: SmallVec<[BlockId; 4]>,
+    pub(crate) blocks: ThinVec<BlockId>,
     pub detail: Option<Box<Detail>>,
 }
 
@@ -163,7 +164,7 @@ impl Inst {
             access,
             span,
             operands: SmallVec::from_slice(operands),
-            blocks: SmallVec::new(),
+            blocks: ThinVec::new(),
             detail: None,
         }
     }
@@ -177,7 +178,7 @@ impl Inst {
     }
 
     pub fn with_blocks(mut self, blocks: &[BlockId]) -> Inst {
-        self.blocks = SmallVec::from_slice(blocks);
+        self.blocks = blocks.into();
         self
     }
 
@@ -197,7 +198,7 @@ impl Inst {
     }
 
     pub fn with_indices(mut self, indices: &[i32]) -> Inst {
-        self.detail_mut().indices = indices.to_vec();
+        self.detail_mut().indices = indices.into();
         self
     }
 

@@ -25,34 +25,52 @@ pub struct Args {
     words: Vec<String>,
 }
 
-fn report(input: &Input, error: &ir::Error) {
-    let column = error.column(&source::clean(&input.text));
-    io::eprint(&format!("{}:{}:{column}: error: {}\n", input.name, error.span.line, error.message));
+fn report(name: &str, line: u32, column: usize, message: &str) {
+    io::eprint(&format!("{name}:{line}:{column}: error: {message}\n"));
+}
+
+/// What is needed of a source to say where its functions failed. Keeping its text instead adds to the peak memory.
+pub struct Places {
+    name: String,
+    line_starts: Vec<u32>,
+}
+
+impl Places {
+    pub fn of(input: &Input) -> Places {
+        let text = source::clean(&input.text);
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(end, _)| end as u32 + 1)).collect();
+        Places { name: input.name.clone(), line_starts }
+    }
+
+    /// Prints why functions did not compile, and returns whether there are any such.
+    pub fn report(&self, errors: &[codegen::Error]) -> bool {
+        for codegen::Error { message, span } in errors {
+            let line_start = self.line_starts[self.line_starts.partition_point(|&start| start <= span.start) - 1];
+            report(&self.name, span.line, (span.start - line_start) as usize + 1, message);
+        }
+        !errors.is_empty()
+    }
 }
 
 /// Prints the error, if there is one.
 pub fn read_module(input: &Input) -> Result<Option<ir::Module>, Failure> {
-    match ir::parse(&source::clean(&input.text)) {
+    let text = source::clean(&input.text);
+    match ir::parse(&text) {
         Ok(module) => Ok(Some(module)),
         Err(error) => {
             input.refuse_if_mistaken()?;
-            report(input, &error);
+            report(&input.name, error.span.line, error.column(&text), &error.message);
             Ok(None)
         }
     }
-}
-
-/// Prints why functions did not compile, and returns whether there are any such.
-pub fn report_errors(input: &Input, errors: Vec<codegen::Error>) -> bool {
-    let has_errors = !errors.is_empty();
-    errors.into_iter().for_each(|codegen::Error { message, span }| report(input, &ir::Error { message, span }));
-    has_errors
 }
 
 pub fn run(Args { words }: Args) -> Outcome {
     let flags = Flags::parse(words.iter().map(String::as_str))?;
     let input = Input::read(Path::new(flags.input.as_deref().unwrap_or("-")))?;
     let Some(module) = read_module(&input)? else { return Ok(Verdict::Finding) };
+    let places = Places::of(&input);
+    drop(input);
     let (target, warnings) = flags.target(Some(&module))?;
     warnings.iter().for_each(|warning| io::eprint(&format!("wavelens: warning: {warning}\n")));
     let compiler = Compiler::new(&module, target, flags.options);
@@ -60,7 +78,7 @@ pub fn run(Args { words }: Args) -> Outcome {
         compiler.trace(&mut |name, dump| io::eprint(&format!("# *** {name} after {} ***\n{}\n", dump.pass, dump.text)));
     }
     let (listing, errors) = compiler.assembly(flags.explain);
-    let has_errors = report_errors(&input, errors);
+    let has_errors = places.report(&errors);
     io::write(Path::new(flags.output.as_deref().unwrap_or("-")), listing)?;
     // The process ends here, which frees it faster.
     std::mem::forget(module);

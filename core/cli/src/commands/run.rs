@@ -98,7 +98,7 @@ fn describe(input: &Input, assembly: &Assembly, finding: &Finding) -> String {
 fn compile(input: &Input, target: Target) -> Result<Option<String>, Failure> {
     let Some(module) = llc::read_module(input)? else { return Ok(None) };
     let (listing, errors) = Compiler::new(&module, target, Default::default()).assembly(false);
-    Ok((!llc::report_errors(input, errors)).then_some(listing))
+    Ok((!llc::Places::of(input).report(&errors)).then_some(listing))
 }
 
 pub fn run(args: Args) -> Outcome {

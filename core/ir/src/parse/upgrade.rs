@@ -147,7 +147,7 @@ impl Upgrade<'_> {
                 let mut inst = Inst::new_intrinsic(Text::new(name), old.ty, &[to, from, length, volatile]);
                 let source = if name == "memset" { Attributes::default() } else { aligned.clone() };
                 inst.detail_mut().argument_attributes =
-                    vec![aligned, source, Attributes::default(), Attributes::default()];
+                    thin_vec::thin_vec![aligned, source, Attributes::default(), Attributes::default()];
                 self.emit(inst)
             }
             ("amdgcn.make.buffer.rsrc", &[base, stride, records, flags])
