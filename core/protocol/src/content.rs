@@ -4,7 +4,7 @@ use crate::state::{Column, Job, State};
 
 /// How far the output can be trusted, which the page always shows. `docs/agreement.md` has the method.
 pub const AGREEMENT: &str =
-    "An independent back end. Its code equals that of llc 22 for 88% of unseen shaders and 43% of test kernels.";
+    "An independent back end. Its code equals that of llc 22 for 88% of unseen shaders and 46% of test kernels.";
 
 pub struct Example {
     pub name: &'static str,
