@@ -18,6 +18,12 @@ pub fn check(f: &Function) -> Result<(), Unsupported> {
     if let Some(call) = f.all_insts().find(|&id| f[id].op == Opcode::Call && f[id].arguments().len() > ARGUMENTS) {
         return refuse(f[call].span, "arguments", ARGUMENTS);
     }
+    let is_wide_atomic = |&id: &InstId| {
+        matches!(f[id].op, Opcode::AtomicRmw(_) | Opcode::CmpXchg) && f.type_of(f[id].operand(1)).bits() > 64
+    };
+    if let Some(atomic) = f.all_insts().find(is_wide_atomic) {
+        return refuse(f[atomic].span, "bits for an atomic operation", 64);
+    }
     // Most functions have too few blocks to reach any of the rest.
     if f.block_capacity() <= IRREDUCIBLE_EDGES / 2 {
         return Ok(());

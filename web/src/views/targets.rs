@@ -98,7 +98,7 @@ pub fn Targets(ViewProps { store, shown }: &ViewProps) -> Html {
     let (refused, others): (Vec<_>, Vec<_>) = rows.partition(|(.., result)| is_whole && matches!(result, Some(Err(_))));
     let rows = others.into_iter().chain(refused).map(|(cpu, family, result)| row(cpu, family, result));
     html! {
-        <div class="scrolls" aria-busy={is_busy.to_string()}>
+        <div class="scrolls" role="group" aria-label="Figures for each target" tabindex="0" aria-busy={is_busy.to_string()}>
             <table class="figures wide" aria-label="All targets">
                 <thead>
                     <tr>

@@ -34,6 +34,14 @@ fn parameters() {
 }
 
 #[test]
+fn atomics() {
+    for operation in ["atomicrmw add ptr %p, i128 1 seq_cst", "cmpxchg ptr %p, i128 0, i128 1 seq_cst seq_cst"] {
+        let source = format!("define void @f(ptr %p) {{\n  %old = {operation}\n  ret void\n}}\n");
+        names(source, "atomic operation than the limit of 64");
+    }
+}
+
+#[test]
 fn blocks() {
     let chain = times(65_536, |n| format!("b{n}:\n  br label %b{}\n", n + 1));
     names(function(chain + "b65536:\n"), "blocks than the limit of 65536");
