@@ -155,6 +155,19 @@ fn functions_that_compile_side_by_side_keep_their_order_and_labels() {
 }
 
 #[test]
+fn masks_of_deeply_nested_loops_can_be_spilled() {
+    const DEPTH: usize = 110;
+    let head = |n| format!("b{n}:\n  br label %b{}\n", n + 1);
+    let latch = |n| {
+        let test = format!("  store volatile i32 0, ptr addrspace(3) null\n  %c{n} = icmp eq i32 %i, {n}\n");
+        format!("{test}  br i1 %c{n}, label %b{n}, label %after{n}\nafter{n}:\n")
+    };
+    let (heads, latches): (String, String) = ((0..DEPTH).map(head).collect(), (0..DEPTH).rev().map(latch).collect());
+    let source = format!("define void @f(i32 %i) {{\n  br label %b0\n{heads}b{DEPTH}:\n{latches}  ret void\n}}");
+    assert!(listing(&source, Target::named("gfx1100").unwrap()).contains("v_writelane_b32"));
+}
+
+#[test]
 fn more_lds_than_the_chip_has_is_refused_and_an_impossible_sgpr_limit_ignored() {
     let source = r#"
 @large = addrspace(3) global [10000 x i32] poison

@@ -20,7 +20,8 @@ impl Frequencies {
     }
 
     pub fn of(&self, block: BlockId) -> f32 {
-        self.of_block[block.index()] as f32
+        // Deep in loops it would overflow, and an infinite weight says that a register cannot be spilled.
+        self.of_block[block.index()].min(1e25) as f32
     }
 }
 
