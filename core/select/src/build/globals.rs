@@ -33,6 +33,12 @@ impl<'d> Builder<'_, '_, 'd> {
                 .map(|at| dag.i32(at))
                 .ok_or_else(|| format!("@{} has no place in this function's LDS", global.name));
         }
+        if matches!(global.address_space, PRIVATE | BUFFER_FAT_POINTER..=BUFFER_STRIDED_POINTER) {
+            return Err(format!(
+                "@{} is in address space {}, which holds no globals",
+                global.name, global.address_space
+            ));
+        }
         let symbol = self.s.f.symbol(&global.name);
         let part = |relocation| Operand::symbol(symbol, relocation, 0);
         let address = if matches!(self.env.target.os, Os::AmdPal | Os::Mesa3d) {

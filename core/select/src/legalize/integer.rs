@@ -41,6 +41,17 @@ pub fn long_product<'d>(a: V<'d>, b: V<'d>) -> (V<'d>, V<'d>) {
     (lowest.plus(middle.shl(32)), a_high.times(b_high).plus(first_carry.plus(middle.srl(32))))
 }
 
+/// A value modulo its number of bits. There is no division past 64 bits, so a wider one is reduced dword by dword.
+fn modulo_width(v: V) -> V {
+    let width = u64::from(v.ty().width());
+    if width <= 64 {
+        return v.bin(N::URem, width);
+    }
+
+    let dwords = (0..v.ty().width().div_ceil(32)).rev().map(|at| v.srl(32 * at).any(I32).bin(N::URem, width));
+    dwords.fold(v.dag.i32(0), |high, low| high.times((1 << 32) % width).plus(low).bin(N::URem, width)).zext(v.ty())
+}
+
 /// Operations that work at any width.
 pub fn expand(v: V) -> Option<V> {
     let (op, ty, a) = (v.op(), v.ty(), v.arg(0));
@@ -67,10 +78,7 @@ pub fn expand(v: V) -> Option<V> {
             let amount = v.arg(2);
             let (near, far) = match width.is_power_of_two() {
                 true => (amount.and(u64::from(width - 1)), amount.not().and(u64::from(width - 1))),
-                false => (
-                    amount.bin(N::URem, u64::from(width)),
-                    amount.like((width - 1).into()).minus(amount.bin(N::URem, u64::from(width))),
-                ),
+                false => (modulo_width(amount), amount.like((width - 1).into()).minus(modulo_width(amount))),
             };
             match op {
                 _ if a == b && width.is_power_of_two() => {
