@@ -84,22 +84,38 @@ impl<'a> Compiler<'a> {
     }
 
     fn compile_then(&self, finish: &(dyn Fn(Code) -> Code + Sync)) -> Vec<Compiled> {
-        // The functions that call nothing in the module depend on no other, so the cores can share them.
-        let is_leaf = |(_, id): &(usize, FunctionId)| {
-            self.callees[id.index()].iter().all(|&callee| self.module[callee].is_declaration())
-        };
-        let mut leaves: Vec<(usize, FunctionId)> = self.order().into_iter().enumerate().filter(is_leaf).collect();
-        if self.module.definitions().map(|function| function.span.end - function.span.start).sum::<u32>()
-            < WORTH_THREADS
-        {
-            leaves.clear();
+        let (order, count) = (self.order(), self.module.functions.len());
+        // A function's round is the one after those of its callees, so the cores can share each round.
+        let (mut numbers, mut round_of) = (vec![usize::MAX; count], vec![None; count]);
+        let mut rounds: Vec<Vec<FunctionId>> = Vec::new();
+        for (number, &id) in order.iter().enumerate() {
+            let after = self.callees[id.index()].iter().filter_map(|callee| round_of[callee.index()]).max();
+            let round = after.map_or(0, |round: usize| round + 1);
+            rounds.resize_with(rounds.len().max(round + 1), Vec::new);
+            rounds[round].push(id);
+            (numbers[id.index()], round_of[id.index()]) = (number, Some(round));
         }
-        let codes = parallel::map(&leaves, &|&(number, id)| self.compile_function(id, number, &[], None).map(finish));
-        let mut ready = leaves.iter().zip(codes).peekable();
-        self.compile_all(&mut |id, number, callees| {
-            let code = ready.next_if(|((place, _), _)| *place == number).map(|(_, code)| code);
-            code.unwrap_or_else(|| self.compile_function(id, number, callees, None).map(finish)).map(Rc::new)
-        })
+        let mut results: Vec<Option<Result<Code, crate::Error>>> = (0..count).map(|_| None).collect();
+        for round in rounds {
+            let compile = |&id: &FunctionId| {
+                let number = numbers[id.index()];
+                let code_of = |callee: FunctionId| {
+                    results[callee.index()].as_ref()?.as_ref().ok().filter(|_| numbers[callee.index()] < number)
+                };
+                self.compile_function(id, number, &code_of, None).map(finish)
+            };
+            let bytes: u32 = round.iter().map(|&id| self.module[id].span.end - self.module[id].span.start).sum();
+            let codes = if bytes < WORTH_THREADS {
+                round.iter().map(compile).collect()
+            } else {
+                parallel::map(&round, &compile)
+            };
+            round.iter().zip(codes).for_each(|(id, code)| results[id.index()] = Some(code));
+        }
+        let compiled = |id: FunctionId| {
+            Some(Compiled { id, span: self.module[id].span, code: results[id.index()].take()?.map(Rc::new) })
+        };
+        order.into_iter().filter_map(compiled).collect()
     }
 
     /// The same, reusing what an edit left unchanged. `source` is the text that the module was parsed from.
@@ -122,7 +138,9 @@ impl<'a> Compiler<'a> {
             }
             let key = hasher.finish();
             let known = cache.entries.get(&key).map(|(code, _)| Ok(code.clone()));
-            let code = known.unwrap_or_else(|| self.compile_function(id, number, callees, None).map(Rc::new))?;
+            let code = known.unwrap_or_else(|| {
+                self.compile_function(id, number, &|callee| callees[callee.index()].as_deref(), None).map(Rc::new)
+            })?;
             cache.entries.insert(key, (code.clone(), now));
             Ok(code)
         })
@@ -138,20 +156,26 @@ impl<'a> Compiler<'a> {
         let number = self.order().iter().position(|&listed| listed == id).unwrap_or(0);
         let mut dumps = Vec::new();
         // The dumps up to a failure are what the caller wants to see.
-        let _ = self.compile_function(id, number, &callees, Some(&mut |dump| dumps.push(dump)));
+        let _ = self.compile_function(
+            id,
+            number,
+            &|callee| callees[callee.index()].as_deref(),
+            Some(&mut |dump| dumps.push(dump)),
+        );
         dumps
     }
 
     /// Shows every function, with its name, as soon as each pass has run.
     pub fn trace(&self, observer: &mut dyn FnMut(&str, Dump)) {
-        self.compile_all(&mut |id, number, callees| {
-            self.compile_function(id, number, callees, Some(&mut |dump| observer(&self.module[id].name, dump)))
-                .map(Rc::new)
+        self.compile_with_callees(&self.order(), &mut |id, number, callees| {
+            self.compile_function(
+                id,
+                number,
+                &|callee| callees[callee.index()].as_deref(),
+                Some(&mut |dump| observer(&self.module[id].name, dump)),
+            )
+            .map(Rc::new)
         });
-    }
-
-    fn compile_all(&self, compile: &mut Step) -> Vec<Compiled> {
-        self.compile_with_callees(&self.order(), compile)
     }
 
     fn compile_with_callees(&self, wanted: &[FunctionId], compile: &mut Step) -> Vec<Compiled> {

@@ -1,7 +1,5 @@
 //! The passes that one function goes through.
 
-use std::rc::Rc;
-
 use wavelens_hazard::{self as hazard, Late};
 use wavelens_ir::{self as ir, FunctionId};
 use wavelens_isa::{self as isa, Printer, Target};
@@ -10,6 +8,8 @@ use wavelens_mir::{self as mir, Function};
 
 use crate::launch::Launch;
 use crate::{Code, Compat, Compiler, Dump, Error, branches, hints, remarks, resources};
+
+type Callees<'code, 'a> = dyn Fn(FunctionId) -> Option<&'code Code> + 'a;
 
 /// Runs passes on one function, keeping its dumps and checking it where that is asked for.
 struct Runner<'a> {
@@ -63,12 +63,12 @@ impl Runner<'_> {
 }
 
 impl Compiler<'_> {
-    /// `callees` holds, by function id, the code of those that are compiled already.
-    pub(crate) fn compile_function(
+    /// `callees` gives the code of the functions that are compiled already.
+    pub(crate) fn compile_function<'c>(
         &self,
         id: FunctionId,
         number: usize,
-        callees: &[Option<Rc<Code>>],
+        callees: &Callees<'c, '_>,
         dumps: Option<&mut dyn FnMut(Dump)>,
     ) -> Result<Code, Error> {
         let (source, options) = (&self.module[id], self.options);
@@ -169,9 +169,9 @@ impl Compiler<'_> {
     }
 
     /// The code that a call runs, if it is known and the linker cannot put other code in its place.
-    fn callee<'c>(&self, f: &Function, call: &mir::Call, callees: &'c [Option<Rc<Code>>]) -> Option<&'c Code> {
+    fn callee<'c>(&self, f: &Function, call: &mir::Call, callees: &Callees<'c, '_>) -> Option<&'c Code> {
         let id = *self.by_name.get(f.info.symbols[call.callee?.0 as usize].as_str())?;
         let linkage = self.module[self.module[id].global].linkage;
-        callees.get(id.index())?.as_deref().filter(|_| linkage.is_local() || linkage == ir::Linkage::External)
+        callees(id).filter(|_| linkage.is_local() || linkage == ir::Linkage::External)
     }
 }
