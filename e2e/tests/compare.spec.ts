@@ -90,6 +90,15 @@ test("markup in names, comments and links stays text", async ({ app, page }) => 
   await expect(page.locator("img")).toHaveCount(0);
 });
 
+test("the line that is typed in is highlighted again", async ({ app, page }) => {
+  await app.openSource(DEPTH);
+  await app.append("\n%ptr = fadd float 1.5, %i32");
+  const tokens = page.locator(".cm-line").last().locator("[class^=tok-]");
+  await expect(tokens).toHaveText(["fadd", "float", "1.5"]);
+  await page.keyboard.press("ControlOrMeta+/");
+  await expect(tokens).toHaveText(["; %ptr = fadd float 1.5, %i32"]);
+});
+
 for (const [fault, code, message] of [
   ["crash", 'self.postMessage("it was told to"); return', "it was told to"],
   ["hang", "for (;;);", "no answer in 30 seconds"],

@@ -8,9 +8,6 @@ use wavelens_protocol::link;
 use wavelens_protocol::state::{Job, Place, Side, State, View};
 use yew::prelude::*;
 
-/// Storing more than this on each keystroke would hold up the next.
-const QUICKLY_STORED_BYTES: usize = 32 << 10;
-
 #[derive(Clone, PartialEq)]
 pub struct Notice {
     pub text: String,
@@ -26,7 +23,7 @@ pub struct Model {
     /// The address still describes the state.
     pristine: bool,
     keeper: Keeper,
-    /// The state is large and has changed, and waits for [`Action::Keep`].
+    /// The state has changed, and waits for [`Action::Keep`]. Storing it on each keystroke would hold up the result.
     pub is_unkept: bool,
     /// The last attempt to store a draft worked.
     is_safe: bool,
@@ -92,7 +89,6 @@ impl Model {
         model
     }
 
-    /// Stores the state. An effect would run too late for a reload that follows a keystroke at once.
     fn keep(&mut self) {
         self.is_unkept = false;
         if self.state.embed {
@@ -180,7 +176,8 @@ impl Reducible for Current {
             crate::comparing::want(&model.state.job);
         }
         if model.state != self.0.state || model.pristine != self.0.pristine {
-            model.is_unkept = may_wait && model.state.job.source.len() > QUICKLY_STORED_BYTES;
+            // An address that is out of date must change at once, since a reload would come back to it.
+            model.is_unkept = may_wait && !self.0.pristine && !model.state.embed;
             if !model.is_unkept {
                 model.keep();
             }

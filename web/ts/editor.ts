@@ -1,7 +1,7 @@
 // CodeMirror, as the few calls that the page makes of it.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import {
@@ -14,7 +14,7 @@ import {
   type Transaction,
 } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
+import "./adopted-styles";
 import { LANGUAGES } from "./languages";
 
 /** Replaces `remove` whole lines, from `line` on. */
@@ -91,7 +91,6 @@ export class Editor {
       history(),
       bracketMatching(),
       search({ top: true }),
-      syntaxHighlighting(classHighlighter),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       linked,
       this.#language.of(LANGUAGES.ir),

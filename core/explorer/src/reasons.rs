@@ -9,20 +9,24 @@ use wavelens_protocol::views::RuleEntry;
 
 /// Puts backquotes round mnemonics, counts and registers.
 pub(crate) fn with_code_marked(text: &str) -> String {
-    let mut out = String::with_capacity(text.len() + 8);
-    let mut start = 0;
-    for piece in text.as_bytes().split_inclusive(|&byte| byte == b' ') {
-        let length =
-            piece.iter().rposition(|byte| !matches!(byte, b' ' | b',' | b'.' | b':')).map_or(0, |last| last + 1);
-        let (word, rest) = text[start..start + piece.len()].split_at(length);
-        let is_code = matches!(&piece[..length], [b'v' | b's' | b'a', b'0'..=b'9' | b'[', ..] | b"exp")
-            || piece.contains(&b'_')
-            || piece.windows(4).any(|part| part == b"cnt(");
-        let quote = if is_code { "`" } else { "" };
-        out.extend([quote, word, quote, rest]);
-        start += piece.len();
+    let mut out = String::with_capacity(text.len() + 16);
+    let (mut copied, mut start) = (0, 0);
+    for piece in text.as_bytes().split(|&byte| byte == b' ') {
+        let length = piece.iter().rposition(|byte| !matches!(byte, b',' | b'.' | b':')).map_or(0, |last| last + 1);
+        let is_code = match &piece[..length] {
+            [b'v' | b's' | b'a', b'0'..=b'9' | b'[', ..] | b"exp" => true,
+            word => (0..length).any(|at| word[at] == b'_' || word[at] == b'(' && word[..at].ends_with(b"cnt")),
+        };
+        if is_code {
+            for end in [start, start + length] {
+                out += &text[copied..end];
+                out.push('`');
+                copied = end;
+            }
+        }
+        start += piece.len() + 1;
     }
-    out
+    out + &text[copied..]
 }
 
 fn in_words(reason: &hazard::Reason, narrator: &Narrator, layout: &Layout) -> Reason {

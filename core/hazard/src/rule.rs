@@ -41,9 +41,9 @@ impl Family {
 struct Definition {
     family: Family,
     applies: fn(&Target) -> bool,
-    /// Id, trigger, remedy, explanation and source, a line each. In the trigger `<p ...>`, `<c ...>` and `<r ...>` stand
+    /// Id, trigger, remedy, explanation and source. In the trigger `<p ...>`, `<c ...>` and `<r ...>` stand
     /// for the producer, the consumer and the register, and hold the words to use when there is no particular one.
-    words: &'static str,
+    words: [&'static str; 5],
 }
 
 macro_rules! rules {
@@ -59,7 +59,7 @@ macro_rules! rules {
         static DEFINITIONS: &[Definition] = &[$($(Definition {
             family: Family::$family,
             applies: |$t| $applies,
-            words: concat!($id, "\n", $trigger, "\n", $remedy, "\n", $why, "\n", $source),
+            words: [$id, $trigger, $remedy, $why, $source],
         },)*)*];
     };
 }
@@ -68,7 +68,7 @@ include!("rule/table.rs");
 
 impl Rule {
     fn words(self, line: usize) -> &'static str {
-        DEFINITIONS[self as usize].words.split('\n').nth(line).unwrap_or_default()
+        DEFINITIONS[self as usize].words[line]
     }
 
     pub fn id(self) -> &'static str {
@@ -114,7 +114,7 @@ impl Rule {
     /// `name` gives the producer (`p`), the consumer (`c`) or the register (`r`) of a particular case.
     pub(crate) fn trigger_with(self, name: &mut dyn FnMut(char) -> Option<String>) -> String {
         let mut pieces = self.words(1).split('<');
-        let mut text = pieces.next().unwrap_or_default().to_owned();
+        let mut text = String::with_capacity(256) + pieces.next().unwrap_or_default();
         for (slot, rest) in pieces.filter_map(|piece| piece.split_once('>')) {
             let named = slot.chars().next().and_then(&mut *name);
             text += named.as_deref().unwrap_or(&slot[2..]);

@@ -1,6 +1,7 @@
 //! The bar between two panes. It sets a share of their parent's size, as a CSS property of that parent.
 
-use web_sys::Element;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 const LEAST: i32 = 10;
@@ -24,7 +25,8 @@ pub fn Splitter(props: &Props) -> Html {
     let share = use_state_eq(|| initial);
     let parent = |node: &NodeRef| node.cast::<Element>()?.parent_element();
     use_effect_with((node.clone(), *share), move |(node, share)| {
-        parent(node).map(|parent| parent.set_attribute("style", &format!("{property}:{share}%")));
+        let style = parent(node).map(|parent| parent.unchecked_into::<HtmlElement>().style());
+        style.map(|style| style.set_property(property, &format!("{share}%")));
     });
     let onpointerdown = |event: PointerEvent| {
         event.prevent_default();

@@ -1,6 +1,7 @@
 //! The two listings, aligned and scrolling as one. Only the rows in view exist.
 
 use super::arrows::arrows;
+use super::cell::{Cell, cell_id, place_under};
 use super::entries::{Entries, Entry, What};
 use super::line_classes;
 use super::tooltip::Tooltip;
@@ -9,7 +10,7 @@ use crate::components::inline;
 use crate::hooks::{ROW_HEIGHT, Reply, use_query, use_viewport};
 use crate::model::{Action, Store, toggle};
 use std::rc::Rc;
-use wavelens_protocol::listing::{Change, Function, Line, Row, line_at};
+use wavelens_protocol::listing::{Function, Line, Row, line_at};
 use wavelens_protocol::query::Causes;
 use wavelens_protocol::state::{Place, Side};
 use web_sys::Element;
@@ -20,16 +21,6 @@ pub struct Props {
     pub store: Store,
     pub shown: Shown,
     pub pointed: Pointed,
-}
-
-fn cell_id(place: Place) -> String {
-    format!("line-{}", place.key())
-}
-
-/// The cell under the mouse. One listener on the grid serves them all.
-fn place_under(event: &MouseEvent) -> Option<(Place, Element)> {
-    let cell = event.target_dyn_into::<Element>()?.closest("[id^=line-]").ok()??;
-    Some((Place::from_key(cell.id().strip_prefix("line-")?)?, cell))
 }
 
 struct Painter<'a> {
@@ -53,30 +44,20 @@ impl Painter<'_> {
         let listing = function.listing(side);
         let line = &listing.lines[place.line as usize];
         let (source, pointed) = (function.source_lines(line), &self.props.pointed.lines);
-        let is_linked = source.start.max(pointed.start) < source.end.min(pointed.end);
-        let is_selected = self.selected.is_some_and(|(at, _)| at == place);
-        let (change, sign) = match (row.change, side) {
-            (Change::Same, _) => (None, ""),
-            (Change::Registers, _) => (Some("renamed"), "~"),
-            (Change::Real, Side::A) => (Some("changed"), "−"),
-            (Change::Real, Side::B) => (Some("changed"), "+"),
-        };
-        let split = line.text.find(' ').filter(|_| line.kind.is_instruction()).unwrap_or(line.text.len());
         let state = [(!line.faults.is_empty(), "fault"), (line.off, "off"), (line.added, "inserted")];
-        let tag = self.role(place).or(state.into_iter().find_map(|(holds, tag)| holds.then_some(tag)));
         let vgprs = listing.resources.as_ref().map_or(0, |resources| resources.vgprs).max(8);
         html! {
-            <div
-                role="gridcell"
-                id={cell_id(place)}
-                class={classes!("cell", line_classes(line), change, is_linked.then_some("linked"))}
-                aria-selected={is_selected.to_string()}
-            >
-                <span class="sign">{ sign }</span>
-                <span class="code"><span><span class="mnemonic">{ &line.text[..split] }</span>{ &line.text[split..] }</span></span>
-                if let Some(tag) = tag { <span class="tag">{ tag }</span> }
-                <span class="live" style={format!("--share:{}%", (u32::from(line.live_vgprs) * 100 / vgprs).min(100))} />
-            </div>
+            <Cell
+                {place}
+                text={line.text.clone()}
+                is_instruction={line.kind.is_instruction()}
+                classes={line_classes(line)}
+                change={row.change}
+                is_linked={source.start.max(pointed.start) < source.end.min(pointed.end)}
+                is_selected={self.selected.is_some_and(|(at, _)| at == place)}
+                tag={self.role(place).or(state.into_iter().find_map(|(holds, tag)| holds.then_some(tag)))}
+                live_percent={(u32::from(line.live_vgprs) * 100 / vgprs).min(100)}
+            />
         }
     }
 
@@ -224,8 +205,8 @@ pub fn DiffView(props: &Props) -> Html {
                 aria-activedescendant={state.selected.filter(is_drawn).map(cell_id)}
                 {onclick} {onmouseover} {onmouseleave} {onkeydown}
             >
-                <div class="extent" style={extent}>
-                    <div class="window" style={window}>
+                <div class="extent" ~style={extent}>
+                    <div class="window" ~style={window}>
                         <div role="rowgroup">{ for rows.clone().map(|index| painter.entry(index, &entries.all[index])) }</div>
                         { for Side::BOTH.map(|side| arrows(&shown.functions, &entries, rows.clone(), side, state.selected)) }
                     </div>

@@ -89,7 +89,7 @@ fn graph(store: &Store, lines: &[Line], side: Side, function: u32) -> Html {
     };
     let ((back, left), (ahead, right)) = (edges(&blocks, &jumps, true), edges(&blocks, &jumps, false));
     html! {
-        <div class="graph" style={format!("padding:0 {right}px 0 {left}px;--gap:{GAP}px")}>
+        <div class="graph" ~style={format!("padding:0 {right}px 0 {left}px;--gap:{GAP}px")}>
             <ol aria-label={format!("{} graph", side.label())}>{ for blocks.iter().map(block) }</ol>{ back }{ ahead }
         </div>
     }

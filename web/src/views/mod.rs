@@ -1,6 +1,7 @@
 //! The right half of the page: the two columns, and each view of them.
 
 mod arrows;
+mod cell;
 mod columns;
 mod diff;
 mod entries;
@@ -31,8 +32,8 @@ pub struct ViewProps {
 }
 
 /// The classes that colour a line by its kind and its state.
-fn line_classes(line: &Line) -> Classes {
-    classes!(line.kind.key(), line.off.then_some("off"), (!line.faults.is_empty()).then_some("fault"))
+fn line_classes(line: &Line) -> [Option<&'static str>; 3] {
+    [Some(line.kind.key()), line.off.then_some("off"), (!line.faults.is_empty()).then_some("fault")]
 }
 
 #[derive(Properties, PartialEq)]

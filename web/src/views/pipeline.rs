@@ -34,7 +34,7 @@ fn StageDiff(StageProps { stages, index }: &StageProps) -> Html {
     html! {
         <div class="stage" ref={viewport.scroller.clone()} role="group" aria-label="Changes of the pass" tabindex="0">
             if lines.is_empty() { { empty("This pass changed nothing.") } }
-            <div style={format!("height:{}px;padding-top:{}px", lines.len() * ROW_HEIGHT, rows.start * ROW_HEIGHT)}>
+            <div ~style={format!("height:{}px;padding-top:{}px", lines.len() * ROW_HEIGHT, rows.start * ROW_HEIGHT)}>
                 { for lines[rows].iter().map(line) }
             </div>
         </div>

@@ -146,7 +146,7 @@ fn Player(PlayerProps { run, shown, children }: &PlayerProps) -> Html {
             { chart(run, at, &stop_at) }
             <div class="halves fills">
                 <div class="steps" ref={viewport.scroller.clone()} role="group" aria-label="Executed instructions" tabindex="0">
-                    <div style={format!("height:{}px;padding-top:{}px", run.steps.len() * ROW_HEIGHT, rows.start * ROW_HEIGHT)}>
+                    <div ~style={format!("height:{}px;padding-top:{}px", run.steps.len() * ROW_HEIGHT, rows.start * ROW_HEIGHT)}>
                         { for rows.map(row) }
                     </div>
                 </div>

@@ -48,7 +48,7 @@ pub fn chart(run: &Run, at: usize, seek: &Callback<usize>) -> Html {
         let bar = |lane: &Lane| {
             let (value, most) = (lane.values[step - first], lane.values.iter().copied().fold(1, u32::max));
             let label = (lane.numbered && value > 0 && (steps.len() < 24 || value < 100)).then_some(value);
-            html!(<div class={lane.class} style={format!("--share:{}%", (value * 100).div_ceil(most))}>{ label }</div>)
+            html!(<div class={lane.class} ~style={format!("--share:{}%", (value * 100).div_ceil(most))}>{ label }</div>)
         };
         html! {
             <div class={classes!("moment", (step == at).then_some("now"))} onclick={seek.reform(move |_| step)}>

@@ -18,5 +18,5 @@ pub fn Tooltip(Props { text, anchor }: &Props) -> Html {
     let Some(described) = described.current().filter(|terms| !terms.is_empty()) else { return Html::default() };
     let cell = anchor.get_bounding_client_rect();
     let style = format!("--left:{}px;top:{}px", cell.left() as i32 + 40, cell.bottom() as i32 + 2);
-    html! { <div class="tooltip" role="tooltip" key={text.as_str()} {style}>{ terms(described) }</div> }
+    html! { <div class="tooltip" role="tooltip" key={text.as_str()} ~{style}>{ terms(described) }</div> }
 }

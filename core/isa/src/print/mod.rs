@@ -34,7 +34,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn text(&self, inst: &Inst) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(64);
         self.print(&mut out, inst);
         out
     }
