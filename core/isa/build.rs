@@ -139,21 +139,18 @@ fn main() {
     }
 
     let (mut constants, mut entries, mut all_forms) = (String::new(), String::new(), Vec::new());
+    let mut info_of = Vec::new();
     let (mut specs, mut signatures, mut infos) = (Pool::default(), Pool::default(), Pool::default());
     for (op, (name, (format, operands, classes, forms))) in rows.iter().enumerate() {
         writeln!(constants, "pub const {}: Op = Op({op});", name.to_uppercase()).unwrap();
         let operands: String = operands.split_whitespace().map(|w| format!("O{},", specs.add(operand(w)))).collect();
-        let info = infos.add(info(format, &format!("S{}", signatures.add(operands)), classes));
+        info_of.push(infos.add(info(format, &format!("S{}", signatures.add(operands)), classes)));
         let twin = classes.split_whitespace().find_map(|word| match word {
             "commutes" => Some(op),
             _ => word.strip_prefix("swap=").map(|twin| names.binary_search(&twin).expect(name)),
         });
         let (twin, first, count, place) = (twin.unwrap_or(0xffff), all_forms.len(), forms.len(), &places[name]);
-        writeln!(
-            entries,
-            "Entry {{ name: {place}, info: {info}, twin: {twin}, forms: {first}, form_count: {count} }},"
-        )
-        .unwrap();
+        writeln!(entries, "Entry {{ name: {place}, twin: {twin}, forms: {first}, form_count: {count} }},").unwrap();
         all_forms.extend(forms.iter().map(|form| {
             let packed = form.sets << 8 | u32::from(form.encodings);
             format!("Form {{ sets_and_encodings: {packed}, mnemonic: {} }},\n", places[form.mnemonic])
@@ -171,6 +168,9 @@ fn main() {
         .iter()
         .map(|((word, op), sets)| format!("Spelling {{ name: {}, op: Op({op}), sets: {sets} }},\n", places[word]))
         .collect();
+    info_of.resize(info_of.len().next_power_of_two(), 0);
+    infos.0.resize(infos.0.len().next_power_of_two(), infos.0[0].clone());
+    writeln!(table, "static INFO_OF: [u16; {}] = {info_of:?};", info_of.len()).unwrap();
     writeln!(table, "static INFOS: [OpInfo; {}] = [{}];", infos.0.len(), infos.0.join(",\n")).unwrap();
     writeln!(table, "const OP_COUNT: usize = {};\nstatic ENTRIES: [Entry; OP_COUNT] = [{entries}];", rows.len())
         .unwrap();

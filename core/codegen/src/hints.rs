@@ -23,13 +23,13 @@ pub fn request(prepared: &Prepared) -> Request {
 /// Whether accesses make up most of the work, and whether they would thrash the cache at full occupancy.
 fn traffic(function: &Function) -> (bool, bool) {
     let (mut work, mut accesses, mut indirect, mut is_dense) = (0, 0, 0, false);
-    let mut is_loaded = rustc_hash::FxHashSet::default();
+    let mut is_loaded = vec![false; function.inst_capacity()];
     for block in function.blocks() {
         let (mut count, mut loaded) = (0, 0);
         for id in function.insts(block) {
             let inst = &function[id];
             let depends_on_load =
-                |value: wavelens_ir::Value| value.inst().is_some_and(|source| is_loaded.contains(&source));
+                |value: wavelens_ir::Value| value.inst().is_some_and(|source| is_loaded[source.index()]);
             count += 1;
             let (pointer, ty) = match inst.op {
                 Opcode::Load => (inst.operand(0), inst.ty),
@@ -39,7 +39,7 @@ fn traffic(function: &Function) -> (bool, bool) {
                     if !matches!(inst.op, Opcode::Phi | Opcode::Call)
                         && inst.operands().iter().copied().any(depends_on_load)
                     {
-                        is_loaded.insert(id);
+                        is_loaded[id.index()] = true;
                     }
                     continue;
                 }
@@ -51,7 +51,7 @@ fn traffic(function: &Function) -> (bool, bool) {
             indirect += u32::from(is_global && depends_on_load(pointer)) * dwords;
             if is_global && inst.op == Opcode::Load {
                 loaded += dwords;
-                is_loaded.insert(id);
+                is_loaded[id.index()] = true;
             }
         }
         is_dense |= 2 * loaded > count;

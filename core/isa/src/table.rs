@@ -26,7 +26,7 @@ impl Name {
 
 struct Entry {
     name: Name,
-    info: u16,
+
     twin: u16,
     forms: u16,
     form_count: u8,
@@ -89,7 +89,8 @@ impl Op {
 
     #[inline]
     pub fn info(self) -> &'static OpInfo {
-        &INFOS[usize::from(self.entry().info)]
+        // Every pass asks this of every instruction. Both lengths are powers of two, so no bounds are checked.
+        &INFOS[usize::from(INFO_OF[usize::from(self.0) % INFO_OF.len()]) % INFOS.len()]
     }
 
     #[inline]

@@ -157,6 +157,12 @@ impl Inst {
     }
 }
 
+/// `chain` keeps more state and makes a loop of each part, which costs more than a walk over three operands.
+#[inline]
+fn joined<T>(mut first: impl Iterator<Item = T>, mut second: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || first.next().or_else(|| second.next()))
+}
+
 /// Operands.
 impl Inst {
     /// The first def, if it is a virtual register.
@@ -172,33 +178,40 @@ impl Inst {
         self.uses.chunks_exact(2).map(|pair| (pair[0], pair[1].as_sub()))
     }
 
+    #[inline]
     pub fn operands(&self) -> impl Iterator<Item = &Operand> {
-        self.defs.iter().chain(&self.uses).chain(&self.implicit)
+        joined(self.defs.iter(), joined(self.uses.iter(), self.implicit.iter()))
     }
 
+    #[inline]
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
-        self.defs.iter_mut().chain(&mut self.uses).chain(&mut self.implicit)
+        joined(self.defs.iter_mut(), joined(self.uses.iter_mut(), self.implicit.iter_mut()))
     }
 
     /// The defs, and the implicit operands that are written.
+    #[inline]
     pub fn all_defs(&self) -> impl Iterator<Item = &Operand> {
-        self.defs.iter().chain(self.implicit.iter().filter(|operand| operand.has(OperandFlags::DEF)))
+        joined(self.defs.iter(), self.implicit.iter().filter(|operand| operand.has(OperandFlags::DEF)))
     }
 
+    #[inline]
     pub fn all_defs_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
-        self.defs.iter_mut().chain(self.implicit.iter_mut().filter(|operand| operand.has(OperandFlags::DEF)))
+        joined(self.defs.iter_mut(), self.implicit.iter_mut().filter(|operand| operand.has(OperandFlags::DEF)))
     }
 
     /// The uses, and the implicit operands that are read.
+    #[inline]
     pub fn all_uses(&self) -> impl Iterator<Item = &Operand> {
-        self.uses.iter().chain(self.implicit.iter().filter(|operand| !operand.has(OperandFlags::DEF)))
+        joined(self.uses.iter(), self.implicit.iter().filter(|operand| !operand.has(OperandFlags::DEF)))
     }
 
+    #[inline]
     pub fn all_uses_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
-        self.uses.iter_mut().chain(self.implicit.iter_mut().filter(|operand| !operand.has(OperandFlags::DEF)))
+        joined(self.uses.iter_mut(), self.implicit.iter_mut().filter(|operand| !operand.has(OperandFlags::DEF)))
     }
 
     /// The special registers that it reads by its nature.
+    #[inline]
     pub fn reads(&self) -> Special {
         match self.opcode {
             Opcode::Isa(op) if self.has(InstFlags::READS_M0) => op.info().reads | Special::M0,
@@ -208,6 +221,7 @@ impl Inst {
     }
 
     /// The special registers that it writes by its nature.
+    #[inline]
     pub fn writes(&self) -> Special {
         match self.opcode {
             Opcode::Isa(op) => op.info().writes,
@@ -216,6 +230,7 @@ impl Inst {
     }
 
     /// Whether it reads any part of `reg`, by name or by nature.
+    #[inline]
     pub fn reads_reg(&self, reg: impl Into<Reg>) -> bool {
         let reg = reg.into();
         self.all_uses().any(|operand| operand.reg().is_some_and(|used| used.overlaps(reg)))
@@ -223,6 +238,7 @@ impl Inst {
     }
 
     /// Whether it writes any part of `reg`, by name or by nature. A call's clobbers are not counted.
+    #[inline]
     pub fn writes_reg(&self, reg: impl Into<Reg>) -> bool {
         let reg = reg.into();
         self.all_defs().any(|operand| operand.reg().is_some_and(|written| written.overlaps(reg)))

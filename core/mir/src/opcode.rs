@@ -159,8 +159,9 @@ impl From<Op> for Opcode {
 }
 
 impl PartialEq<Op> for Opcode {
+    #[inline]
     fn eq(&self, op: &Op) -> bool {
-        *self == Opcode::Isa(*op)
+        self.op() == Some(*op)
     }
 }
 

@@ -28,13 +28,19 @@ impl RegSet {
     /// The two words that hold the special registers, with those that an opcode implies. `vcc` is the wave's part of it.
     #[inline]
     fn implied(special: Special, vcc: Phys) -> [u64; 2] {
-        let bits = |flag, reg| if special.contains(flag) { RegSet::masks(reg).1 } else { 0 };
-        [
-            bits(Special::VCC, Phys { halves: vcc.halves, ..Phys::VCC })
-                | bits(Special::M0, Phys::M0)
-                | bits(Special::EXEC, Phys::EXEC),
-            bits(Special::SCC, Phys::SCC) | bits(Special::MODE, Phys::MODE),
-        ]
+        const TABLE: [[u64; 2]; 32] = {
+            let registers = [Phys::SCC, Phys::VCC, Phys::EXEC, Phys::M0, Phys::MODE];
+            let (mut table, mut set) = ([[0; 2]; 32], 1usize);
+            while set < 32 {
+                let (word, bits, _) = RegSet::masks(registers[set.trailing_zeros() as usize]);
+                table[set] = table[set & (set - 1)];
+                table[set][word - RegSet::SPECIAL_WORD] |= bits;
+                set += 1;
+            }
+            table
+        };
+        let [first, second] = TABLE[usize::from(special.bits()) % 32];
+        [if vcc == Phys::VCC { first } else { first & !RegSet::masks(Phys::VCC_HI).1 }, second]
     }
 
     #[inline]

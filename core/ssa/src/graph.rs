@@ -35,16 +35,20 @@ struct Index {
 }
 
 impl Index {
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, id: InstId, inst: &Inst) {
-        inst.defs.iter().filter_map(Operand::vreg).for_each(|reg| self.regs[reg.index()].def = id.0);
-        let first_own = self.links.len() as u32;
-        inst.all_uses().filter_map(Operand::vreg).for_each(|reg| {
-            let head = &self.regs[reg.index()].first_link;
+        let (regs, links) = (&mut self.regs[..], &mut self.links);
+        for reg in inst.defs.iter().filter_map(Operand::vreg) {
+            regs[reg.index()].def = id.0;
+        }
+        let first_own = links.len() as u32;
+        for operand in inst.all_uses() {
+            let Some(reg) = operand.vreg() else { continue };
+            let head = &regs[reg.index()].first_link;
             if !(first_own..END).contains(&head.get()) {
-                self.links.push((id, Cell::new(head.replace(self.links.len() as u32))));
+                links.push((id, Cell::new(head.replace(links.len() as u32))));
             }
-        });
+        }
     }
 }
 

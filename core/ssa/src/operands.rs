@@ -180,24 +180,27 @@ pub fn widen_half(g: &mut Graph, anchor: InstId, half: Operand) -> Operand {
 
 /// Makes a vector instruction's sources legal by copying some to VGPRs.
 pub fn fit_sources(g: &mut Graph, id: InstId) {
-    let slots: SmallVec<[(usize, OperandSpec); 4]> = (0..g[id].uses.len())
-        .filter_map(|index| Some((index, g[id].slot(index, &g.target).filter(is_source)?)))
-        .collect();
+    let mut slots: SmallVec<[(usize, OperandSpec); 4]> = SmallVec::new();
+    for index in 0..g[id].uses.len() {
+        if let Some(slot) = g[id].slot(index, &g.target).filter(is_source) {
+            slots.push((index, slot));
+        }
+    }
     let on_bus = |g: &Graph, &(index, slot): &(usize, OperandSpec)| {
         Some(g[id].uses[index]).filter(|operand| uses_bus(g, &slot, operand)).map(|operand| operand.value)
     };
+    let mut carried: SmallVec<[Value; 3]> = SmallVec::new();
     let must_stay = slots.iter().filter(|(_, slot)| !slot.accepts.contains(Accepts::VGPR));
-    let mut carried: SmallVec<[Value; 3]> = must_stay.filter_map(|source| on_bus(g, source)).collect();
+    must_stay.filter_map(|source| on_bus(g, source)).for_each(|value| carried.push(value));
     let limit = bus_limit(g, &g[id]);
     if carried.is_empty() && limit > 0 {
-        let scalars: SmallVec<[Value; 3]> = slots
-            .iter()
-            .filter_map(|source| on_bus(g, source))
-            .filter(|value| matches!(value, Value::Reg(..)))
-            .collect();
-        carried.extend(
-            scalars.iter().enumerate().find(|&(at, value)| scalars[at + 1..].contains(value)).map(|(_, &value)| value),
-        );
+        let is_repeated = |&(at, value): &(usize, Value)| {
+            matches!(value, Value::Reg(..)) && slots[at + 1..].iter().any(|later| on_bus(g, later) == Some(value))
+        };
+        let mut scalars = slots.iter().enumerate().filter_map(|(at, source)| Some((at, on_bus(g, source)?)));
+        if let Some((_, value)) = scalars.find(is_repeated) {
+            carried.push(value);
+        }
     }
     for (index, slot) in slots.into_iter().filter(|(_, slot)| slot.accepts.contains(Accepts::VGPR)) {
         let operand = g[id].uses[index];

@@ -201,7 +201,11 @@ impl<'a> Allocator<'a> {
             || order.iter().take(if wants_low { usize::MAX } else { 0 }).filter(|half| half.unit.is_multiple_of(2));
         let candidates = || hints.iter().chain(lows()).chain(order.iter()).copied();
 
-        if let Some(home) = candidates().find(|&home| self.matrix.is_vacant(interval, home) && is_open(self, home)) {
+        let free = {
+            let is_taken = self.matrix.is_plainly_taken(interval);
+            candidates().find(|&home| !is_taken(home) && self.matrix.is_vacant(interval, home) && is_open(self, home))
+        };
+        if let Some(home) = free {
             let first = self.states[reg.index()].demand.hints.first().and_then(|hint| hint.phys());
             if let Some(wanted) = first.filter(|wanted| hints.contains(wanted) && !hints.contains(&home)) {
                 if is_open(self, wanted) && self.eviction_cost(reg, wanted, true, (1, 0.0)).is_some() {

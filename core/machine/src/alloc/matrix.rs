@@ -123,6 +123,16 @@ impl Matrix {
         }
     }
 
+    /// A quick test that rules out most of the registers that are not vacant.
+    pub fn is_plainly_taken(&self, interval: &Interval) -> impl Fn(Phys) -> bool {
+        let first = interval.segments.iter().find(|segment| segment.lanes & 1 != 0);
+        let (start, end) = first.map_or((0, 0), |segment| (segment.start, segment.end));
+        move |reg| {
+            let obstacle = self.units(reg).next().and_then(|(index, _)| self.obstacles.get(index));
+            obstacle.map(Cell::get).is_some_and(|(from, until)| from < end && start < until)
+        }
+    }
+
     pub fn is_vacant(&self, interval: &Interval, reg: Phys) -> bool {
         let segments = &interval.segments[..];
         for (index, lane) in self.units(reg) {

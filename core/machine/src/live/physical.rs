@@ -32,6 +32,7 @@ pub fn phys_writes<'a>(f: &Function, inst: &'a Inst) -> impl Iterator<Item = Phy
     inst.all_defs().filter_map(|def| def.phys()).chain(implied_writes(f, inst))
 }
 
+#[inline(always)]
 fn remove_written(f: &Function, inst: &Inst, live: &mut RegSet) {
     inst.defs.iter().filter_map(|def| def.phys()).for_each(|reg| live.remove(reg));
     live.remove_implied(inst.writes(), f.vcc());
@@ -46,6 +47,7 @@ fn remove_written(f: &Function, inst: &Inst, live: &mut RegSet) {
     }
 }
 
+#[inline(always)]
 fn insert_read(f: &Function, inst: &Inst, live: &mut RegSet) {
     inst.all_uses()
         .filter(|source| !source.is_undef())
@@ -55,6 +57,7 @@ fn insert_read(f: &Function, inst: &Inst, live: &mut RegSet) {
 }
 
 /// Adds what it writes, less a call's clobbers.
+#[inline]
 pub fn insert_written(f: &Function, inst: &Inst, written: &mut RegSet) {
     inst.all_defs().filter_map(|def| def.phys()).for_each(|reg| written.insert(reg));
     written.insert_implied(inst.writes(), f.vcc());
@@ -80,10 +83,11 @@ impl PhysLiveness {
         let mut written = vec![RegSet::EMPTY; f.block_capacity()];
         for &block in &order {
             for id in f.insts_reversed(block) {
-                step_back(f, &f[id], &mut live.live_in[block.index()]);
-                insert_written(f, &f[id], &mut written[block.index()]);
-                if let Opcode::Call(call) = f[id].opcode {
-                    written[block.index()].insert_all(&f.info.calls[call.0 as usize].clobbers);
+                let (inst, needed, written) = (&f[id], &mut live.live_in[block.index()], &mut written[block.index()]);
+                step_back(f, inst, needed);
+                insert_written(f, inst, written);
+                if let Opcode::Call(call) = inst.opcode {
+                    written.insert_all(&f.info.calls[call.0 as usize].clobbers);
                 }
             }
         }

@@ -22,17 +22,22 @@ pub struct Touch {
 }
 
 impl Touch {
-    #[inline]
+    #[inline(always)]
     pub fn of(f: &Function, inst: &Inst, reg: VReg) -> Touch {
         let (mut touch, class) = (Touch::default(), f[reg].class);
-        inst.all_defs().filter(|def| def.vreg() == Some(reg)).for_each(|def| {
-            touch.writes |= def.sub().lanes(class);
-            touch.ends |= if def.is_undef() { class.lanes() } else { touch.writes };
-            touch.is_early |= def.has(OperandFlags::EARLY_CLOBBER);
-        });
-        if inst.opcode != Opcode::Phi {
-            let sources = inst.all_uses().filter(|source| source.vreg() == Some(reg) && !source.is_undef());
-            sources.for_each(|source| touch.reads |= source.sub().lanes(class));
+        for def in inst.all_defs() {
+            if def.vreg() == Some(reg) {
+                touch.writes |= def.sub().lanes(class);
+                touch.ends |= if def.is_undef() { class.lanes() } else { touch.writes };
+                touch.is_early |= def.has(OperandFlags::EARLY_CLOBBER);
+            }
+        }
+        if !matches!(inst.opcode, Opcode::Phi) {
+            for source in inst.all_uses() {
+                if source.vreg() == Some(reg) && !source.is_undef() {
+                    touch.reads |= source.sub().lanes(class);
+                }
+            }
         }
         touch
     }
@@ -249,8 +254,10 @@ impl Scratch {
 
     fn compute(&mut self, f: &Function, slots: &Slots, insts: &[InstId], reg: VReg) -> Interval {
         self.events.clear();
+        let mut has_phi = false;
         for &id in insts {
             let (touch, index) = (Touch::of(f, &f[id], reg), self.events.len());
+            has_phi |= matches!(f[id].opcode, Opcode::Phi);
             self.events.push((slots.of(id), touch, 0));
             let flow = self.flow(f.block_of(id));
             flow.events = if flow.events.is_empty() { index } else { flow.events.start }..index + 1;
@@ -258,7 +265,7 @@ impl Scratch {
             flow.ends |= touch.ends;
             flow.defines = flow.defines & !touch.ends | touch.writes;
         }
-        for &id in insts.iter().filter(|&&id| f[id].opcode == Opcode::Phi) {
+        for &id in insts.iter().filter(|&&id| has_phi && f[id].opcode == Opcode::Phi) {
             for (value, from) in f[id].phi_inputs().filter(|(value, _)| value.vreg() == Some(reg) && !value.is_undef())
             {
                 let flow = self.flow(from);

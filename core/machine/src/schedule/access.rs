@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wavelens_isa::{Format, Role};
-use wavelens_mir::{Function, Inst, InstId, OpClass, Operand, Value};
+use wavelens_mir::{Function, Inst, InstId, Memory, OpClass, Operand, Value};
 
 use super::dependences::members;
 
@@ -79,11 +79,12 @@ fn are_plainly_apart(f: &Function, a: &Inst, b: &Inst) -> bool {
 
 /// Whether two instructions or bundles, of which one stores, may touch the same memory.
 pub fn may_conflict(f: &Function, a: InstId, b: InstId) -> bool {
-    let accesses = |id| members(f, id).flat_map(|inst| &inst.memory);
-    let is_single = members(f, a).count() + members(f, b).count() == 2;
-    if !is_single && accesses(a).count() * accesses(b).count() > 16 {
-        return true;
+    if members(f, a).nth(1).is_none() && members(f, b).nth(1).is_none() {
+        let (a, b) = (&f[a], &f[b]);
+        let overlaps = |ours: &Memory| b.memory.iter().any(|theirs| ours.may_overlap(theirs));
+        return a.memory.iter().any(overlaps) && !are_plainly_apart(f, a, b);
     }
-    accesses(a).any(|ours| accesses(b).any(|theirs| ours.may_overlap(theirs)))
-        && !(is_single && are_plainly_apart(f, &f[a], &f[b]))
+    let accesses = |id| members(f, id).flat_map(|inst| &inst.memory);
+    accesses(a).count() * accesses(b).count() > 16
+        || accesses(a).any(|ours| accesses(b).any(|theirs| ours.may_overlap(theirs)))
 }

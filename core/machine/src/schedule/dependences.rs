@@ -51,8 +51,8 @@ pub struct Builder {
 }
 
 pub fn members(f: &Function, first: InstId) -> impl Iterator<Item = &Inst> {
-    std::iter::once(&f[first])
-        .chain(f.following(first).map(|id| &f[id]).take_while(|inst| inst.has(InstFlags::BUNDLED)))
+    let is_bundled = move |&id: &InstId| f[id].has(InstFlags::BUNDLED);
+    std::iter::successors(Some(first), move |&id| f.next(id).filter(is_bundled)).map(|id| &f[id])
 }
 
 fn orders_all_memory(inst: &Inst) -> bool {
@@ -149,7 +149,7 @@ impl Builder {
             Operand::from(reg).with(if is_dead { OperandFlags::DEAD } else { OperandFlags::empty() })
         });
         let extras = inst.implicit.iter().filter(|operand| operand.has(OperandFlags::DEF)).copied();
-        inst.defs.iter().copied().chain(implied).chain(extras).enumerate().for_each(|(position, def)| {
+        for (position, def) in inst.defs.iter().copied().chain(implied).chain(extras).enumerate() {
             let latency = self.model.result_latency(inst, cost, position);
             if let Some(reg) = def.vreg() {
                 has_virtual = true;
@@ -174,7 +174,7 @@ impl Builder {
                 let latency = if def.has(OperandFlags::DEF) { 0 } else { latency };
                 self.write_physical(f, reg, def.has(OperandFlags::DEAD), latency, node, graph);
             }
-        });
+        }
         has_virtual
     }
 

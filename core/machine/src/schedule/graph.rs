@@ -129,6 +129,9 @@ impl Graph {
         if self.rank[from] >= bound {
             return from == to;
         }
+        if self.has_edge(from, to) {
+            return true;
+        }
         self.searches += 1;
         self.seen[from] = self.searches;
         self.stack.clear();

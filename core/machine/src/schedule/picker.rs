@@ -35,14 +35,24 @@ struct Tracked {
     live_out: Lanes,
 }
 
+/// No excess is best, then that of VGPRs, then that of SGPRs, and the least of each.
+const NO_EXCESS: u64 = 3 << 28;
+
+fn vgprs_over(count: i32) -> u64 {
+    (2 << 28) - 1 - count as u64
+}
+
+fn sgprs_over(count: i32) -> u64 {
+    (1 << 28) - 1 - count as u64
+}
+
 #[derive(Clone, Copy)]
 struct Candidate {
     node: NodeId,
     side: usize,
     bias: i32,
-    /// Greater is better: no excess, then that of VGPRs, then that of SGPRs, and the least of each.
-    excess: (u8, i32),
-    critical: (u8, i32),
+    /// Greater is better. It orders by the bias, then by the excess, then by the critical pressure.
+    merit: u64,
 }
 
 pub struct Picker<'a> {
@@ -170,25 +180,27 @@ impl<'a> Picker<'a> {
 
     #[inline(always)]
     fn candidate(&mut self, node: NodeId, side: usize, is_tight: bool) -> Candidate {
-        let mut candidate = Candidate { node, side, bias: self.bias(node, side), excess: (2, 0), critical: (2, 0) };
-        if !is_tight {
-            return candidate;
-        }
-        let (now, then, Thresholds { excess, critical }) =
-            (self.pressure[side], self.pressure_beyond(node, side), self.thresholds);
-        if now.vgprs + VGPR_HEADROOM >= excess.vgprs {
-            if then.vgprs >= excess.vgprs {
-                candidate.excess = (1, excess.vgprs - then.vgprs);
-            }
-        } else if now.sgprs.min(then.sgprs) >= excess.sgprs {
-            candidate.excess = (0, excess.sgprs - then.sgprs);
-        }
-        let over = then - critical;
-        if over.sgprs.max(over.vgprs) >= 0 {
-            candidate.critical = if over.sgprs > over.vgprs { (0, -over.sgprs) } else { (1, -over.vgprs) };
-        }
-        self.met_high_pressure |= candidate.excess.0 < 2 || candidate.critical.0 < 2;
-        candidate
+        let bias = self.bias(node, side);
+        let [excess, critical] = if is_tight { self.excesses(node, side) } else { [NO_EXCESS; 2] };
+        Candidate { node, side, bias, merit: ((bias + 1) as u64) << 60 | excess << 30 | critical }
+    }
+
+    #[inline(always)]
+    fn excesses(&mut self, node: NodeId, side: usize) -> [u64; 2] {
+        let (now, then) = (self.pressure[side], self.pressure_beyond(node, side));
+        let Thresholds { excess: limit, critical } = self.thresholds;
+        let excess = match now.vgprs + VGPR_HEADROOM >= limit.vgprs {
+            true if then.vgprs >= limit.vgprs => vgprs_over(then.vgprs - limit.vgprs),
+            false if now.sgprs.min(then.sgprs) >= limit.sgprs => sgprs_over(then.sgprs - limit.sgprs),
+            _ => NO_EXCESS,
+        };
+        let critical = match then - critical {
+            over if over.sgprs.max(over.vgprs) < 0 => NO_EXCESS,
+            over if over.sgprs > over.vgprs => sgprs_over(over.sgprs),
+            over => vgprs_over(over.vgprs),
+        };
+        self.met_high_pressure |= [excess, critical] != [NO_EXCESS; 2];
+        [excess, critical]
     }
 
     fn cares_about_latency(&self, side: usize) -> bool {
@@ -215,7 +227,9 @@ impl<'a> Picker<'a> {
             let other = self.candidate(self.zones[side].ready[index], side, is_tight);
             let (zone, a, b) = (&self.zones[side], other.node, best.node);
             let latency = |applies| if applies { zone.by_latency(a, b) } else { Ordering::Equal };
-            let ranking = ((best.bias, best.excess, best.critical).cmp(&(other.bias, other.excess, other.critical)))
+            let ranking = best
+                .merit
+                .cmp(&other.merit)
                 .then_with(|| latency(self.is_latency_bound))
                 .then_with(|| zone.stall(a).cmp(&zone.stall(b)))
                 .then_with(|| zone.continues_cluster(self.graph, b).cmp(&zone.continues_cluster(self.graph, a)))

@@ -48,7 +48,8 @@ pub fn span_of(span: ir::Span) -> Span {
 
 pub fn block<'d>(state: &mut State, dag: &'d Dag<'d>, block: ir::BlockId) -> Result<Spans, Error> {
     let ir = state.ir;
-    let (values, registers) = Default::default();
+    let values = FxHashMap::with_capacity_and_hasher(ir.insts(block).count() + 8, Default::default());
+    let registers = Default::default();
     let mut b =
         Builder { s: state, ir, dag, env: dag.env, block, values, registers, divergent: false, has_left: false };
     let header = Span { end: ir.span.start, ..span_of(ir.span) };
@@ -84,7 +85,7 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn leaves(&mut self, value: Value) -> Outcome<Values<'d>> {
         if let Some(known) = self.values.get(&value) {
-            return Ok(known.clone());
+            return Ok(Values::from_slice(known));
         }
         let leaves = match value {
             Value::Int(bits, number) => return Ok(smallvec![self.dag.int(Ty::int(bits.into()), number)]),
@@ -92,7 +93,7 @@ impl<'d> Builder<'_, '_, 'd> {
             Value::Inst(_) | Value::Arg(_) => self.read_registers(value)?,
             _ => self.constant(value)?,
         };
-        self.values.insert(value, leaves.clone());
+        self.values.insert(value, Values::from_slice(&leaves));
         Ok(leaves)
     }
 

@@ -39,7 +39,9 @@ fn simplify(v: V) -> Option<V> {
         op if op.opposite().is_some() || matches!(op, Clamp | Three(_)) => extremes::simplify(v),
         _ => float::simplify(v).filter(|_| v.effect() != Effect::Anywhere),
     };
-    own.or_else(|| demanded::simplify(v)).or_else(|| casts::promote_uniform(v))
+    // Logic and shifts have asked already, before their last rules.
+    let narrowed = || demanded::simplify(Some(v).filter(|v| !v.op().is_logic() && !v.op().is_shift())?);
+    own.or_else(narrowed).or_else(|| casts::promote_uniform(v))
 }
 
 /// Whether the rules that run once the types are legal may run.

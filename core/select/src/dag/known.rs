@@ -64,35 +64,35 @@ impl<'d> V<'d> {
         self.known_at(0)
     }
 
+    #[inline]
     pub fn known_at(self, depth: u32) -> Known {
-        let ty = self.ty();
-        if ty.bits > 64 {
-            return Known::default();
+        let memos = self.dag.known.borrow();
+        let memo = memos.get(self.id as usize).filter(|memo| u32::from(memo.depths) >> depth & 1 != 0);
+        if let Some(&known) = memo.and_then(|memo| memo.known.get(depth as usize)) {
+            return known;
         }
-        let known = match self.op() {
-            N::Const(bits) => Known::constant(bits),
-            _ if depth >= MAX_DEPTH => Known::default(),
-            op => {
-                let (index, bit) = (self.id as usize, 1 << depth);
-                let remembered = self
-                    .dag
-                    .known
-                    .borrow()
-                    .get(index)
-                    .filter(|memo| memo.depths & bit != 0)
-                    .map(|memo| memo.known[depth as usize]);
-                remembered.unwrap_or_else(|| {
-                    let known = self.derive_known(op, ty, depth + 1);
-                    let mut memos = self.dag.known.borrow_mut();
-                    if memos.len() <= index {
-                        memos.resize(self.dag.len() as usize, Memo::default());
-                    }
-                    (memos[index].depths, memos[index].known[depth as usize]) = (memos[index].depths | bit, known);
-                    known
-                })
+        drop(memos);
+        self.find_known(depth)
+    }
+
+    fn find_known(self, depth: u32) -> Known {
+        let (op, ty) = self.read(|node| (node.op, node.ty));
+        let within = |known: Known| Known { zero: known.zero | !ty.mask(), one: known.one & ty.mask() };
+        match op {
+            _ if ty.bits > 64 => Known::default(),
+            N::Const(bits) => within(Known::constant(bits)),
+            _ if depth >= MAX_DEPTH => within(Known::default()),
+            _ => {
+                let (index, known) = (self.id as usize, within(self.derive_known(op, ty, depth + 1)));
+                let mut memos = self.dag.known.borrow_mut();
+                if memos.len() <= index {
+                    memos.resize(self.dag.len() as usize, Memo::default());
+                }
+                memos[index].depths |= 1 << depth;
+                memos[index].known[depth as usize] = known;
+                known
             }
-        };
-        Known { zero: known.zero | !ty.mask(), one: known.one & ty.mask() }
+        }
     }
 
     fn derive_known(self, op: N, ty: Ty, depth: u32) -> Known {

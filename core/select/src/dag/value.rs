@@ -291,8 +291,9 @@ impl<'d> V<'d> {
         self.flags().contains(flags)
     }
 
+    #[inline]
     pub fn two(self) -> (V<'d>, V<'d>) {
-        (self.arg(0), self.arg(1))
+        self.read(|node| (self.dag.at(node.args[0]), self.dag.at(node.args[1])))
     }
 
     pub fn three(self) -> (V<'d>, V<'d>, V<'d>) {

@@ -45,7 +45,12 @@ impl Range {
     }
 
     fn times(self, other: Range) -> Range {
-        let corners = [self.low, self.high].map(|a| [other.low, other.high].map(|b| a.saturating_mul(b)));
+        // A check for overflow in 128 bits is slow, and most factors are far too small to need it.
+        let product = |a: i128, b: i128| match (i64::try_from(a), i64::try_from(b)) {
+            (Ok(a), Ok(b)) => i128::from(a) * i128::from(b),
+            _ => a.saturating_mul(b),
+        };
+        let corners = [self.low, self.high].map(|a| [other.low, other.high].map(|b| product(a, b)));
         let corners = corners.as_flattened().iter().copied();
         Range { low: corners.clone().fold(i128::MAX, i128::min), high: corners.fold(i128::MIN, i128::max) }
     }
