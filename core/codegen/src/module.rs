@@ -85,18 +85,11 @@ impl<'a> Compiler<'a> {
 
     fn compile_then(&self, finish: &(dyn Fn(Code) -> Code + Sync)) -> Vec<Compiled> {
         let (order, count) = (self.order(), self.module.functions.len());
-        // A function's round is the one after those of its callees, so the cores can share each round.
-        let (mut numbers, mut round_of) = (vec![usize::MAX; count], vec![None; count]);
-        let mut rounds: Vec<Vec<FunctionId>> = Vec::new();
-        for (number, &id) in order.iter().enumerate() {
-            let after = self.callees[id.index()].iter().filter_map(|callee| round_of[callee.index()]).max();
-            let round = after.map_or(0, |round: usize| round + 1);
-            rounds.resize_with(rounds.len().max(round + 1), Vec::new);
-            rounds[round].push(id);
-            (numbers[id.index()], round_of[id.index()]) = (number, Some(round));
-        }
+        let mut numbers = vec![usize::MAX; count];
+        order.iter().enumerate().for_each(|(number, id)| numbers[id.index()] = number);
         let mut results: Vec<Option<Result<Code, crate::Error>>> = (0..count).map(|_| None).collect();
-        for round in rounds {
+        for mut round in self.rounds(&order) {
+            round.sort_unstable_by_key(|&id| self.module[id].inst_capacity());
             let compile = |&id: &FunctionId| {
                 let number = numbers[id.index()];
                 let code_of = |callee: FunctionId| {
@@ -116,6 +109,21 @@ impl<'a> Compiler<'a> {
             Some(Compiled { id, span: self.module[id].span, code: results[id.index()].take()?.map(Rc::new) })
         };
         order.into_iter().filter_map(compiled).collect()
+    }
+
+    /// Groups that the cores can share: each function is as late as it can be, but before its callers in `order`.
+    fn rounds(&self, order: &[FunctionId]) -> Vec<Vec<FunctionId>> {
+        let (mut depths, mut rounds) = (vec![0; self.module.functions.len()], Vec::<Vec<FunctionId>>::new());
+        for &id in order.iter().rev() {
+            let depth = depths[id.index()];
+            rounds.resize_with(rounds.len().max(depth + 1), Vec::new);
+            rounds[depth].push(id);
+            for callee in &self.callees[id.index()] {
+                depths[callee.index()] = depths[callee.index()].max(depth + 1);
+            }
+        }
+        rounds.reverse();
+        rounds
     }
 
     /// The same, reusing what an edit left unchanged. `source` is the text that the module was parsed from.
