@@ -43,8 +43,8 @@ pub fn hoist(f: &mut Function) {
             std::iter::successors(hoister.loops.innermost(block), |&id| hoister.loops[id].parent).collect();
         nest.reverse();
         for id in if nest.is_empty() { Vec::new() } else { hoister.g.inst_list(block) } {
-            let target =
-                nest.iter().find_map(|&around| hoister.preheader(around).filter(|_| hoister.should_leave(id, around)));
+            let mut left = hoister.can_leave(id, &nest).iter().filter(|&&around| hoister.is_worth_leaving(id, around));
+            let target = left.find_map(|&around| hoister.preheader(around));
             target.into_iter().for_each(|target| hoister.move_out(id, target));
         }
     }
@@ -89,21 +89,22 @@ impl Hoister<'_> {
         self.loops.contains(around, self.g.block_of(id))
     }
 
-    fn should_leave(&self, id: InstId, around: LoopId) -> bool {
+    /// The inner part of a nest of loops, outermost first, that an instruction can be taken out of.
+    fn can_leave<'n>(&self, id: InstId, nest: &'n [LoopId]) -> &'n [LoopId] {
         let (g, inst) = (&self.g, &self.g[id]);
-        let is_outside = |reg: VReg| g.def(reg).is_none_or(|def| !self.is_inside(def, around));
-        if !inst.all_uses().filter_map(Operand::vreg).all(is_outside)
+        let defs = || inst.all_uses().filter_map(|source| g.def(source.vreg()?));
+        let inner = &nest[nest.partition_point(|&around| defs().any(|def| self.is_inside(def, around)))..];
+        let stays = inner.is_empty()
             || !is_pure(inst)
             || is_convergent(inst)
             || is_pinned(inst)
-        {
-            return false;
-        }
-        if special_inputs(inst).intersects(self.changing)
-            || depends_on_lanes(inst) && self.changing.contains(Special::EXEC)
-        {
-            return false;
-        }
+            || special_inputs(inst).intersects(self.changing)
+            || depends_on_lanes(inst) && self.changing.contains(Special::EXEC);
+        if stays { &[] } else { inner }
+    }
+
+    fn is_worth_leaving(&self, id: InstId, around: LoopId) -> bool {
+        let (g, inst) = (&self.g, &self.g[id]);
         let Some(result) = inst.result() else { return false };
         match inst.opcode {
             Opcode::ImplicitDef => true,

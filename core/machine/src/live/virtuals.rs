@@ -276,6 +276,10 @@ impl Scratch {
         if self.listed.iter().any(|block| self.flows[block.index()].needed_in != 0) {
             self.propagate(f);
         }
+        if self.listed.len() > 16 + self.flows.len() / 16 {
+            self.listed.clear();
+            self.listed.extend(f.blocks().filter(|block| self.flows[block.index()].is_listed));
+        }
         self.listed.sort_unstable_by_key(|&block| slots.range(block).start);
         let mut interval = Interval::default();
         for block in self.listed.drain(..) {

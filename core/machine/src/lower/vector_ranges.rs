@@ -91,7 +91,7 @@ fn else_cuts(f: &Function, live: &mut Liveness, loops: &Loops, head: BlockId, fl
     let members: rustc_hash::FxHashSet<BlockId> = region.iter().copied().chain([end]).collect();
     let mut cuts = Vec::new();
     for reg in vector_reads(f, insts()) {
-        let Some(def) = live.only_def(f, reg).map(|id| f.block_of(id)) else {
+        let Some(def) = live.defs(f, reg).next().map(|id| f.block_of(id)) else {
             continue;
         };
         let comes_from_above = def == head || live.is_live_in(f, reg, head);

@@ -16,6 +16,8 @@ pub struct Loop {
     pub depth: u32,
     /// In reverse post-order, with those of inner loops.
     pub blocks: Vec<BlockId>,
+    /// The places of it and of the loops inside it, in an order that has those together. Its own is the first.
+    places: std::ops::Range<u32>,
 }
 
 pub struct Loops {
@@ -53,7 +55,7 @@ impl Loops {
                 continue;
             }
             let id = LoopId(loops.len() as u32);
-            loops.push(Loop { header, parent: None, depth: 0, blocks: Vec::new() });
+            loops.push(Loop { header, parent: None, depth: 0, blocks: Vec::new(), places: 0..0 });
             innermost[header.index()] = Some(id);
             while let Some(mut block) = work.pop() {
                 let known = &mut innermost[BlockId::index(block)];
@@ -68,8 +70,18 @@ impl Loops {
                 work.extend(f[block].predecessors.iter().filter(|&&from| dominators.is_reachable(from)));
             }
         }
+        let mut sizes = vec![1; loops.len()];
+        for (index, inner) in loops.iter().enumerate() {
+            inner.parent.into_iter().for_each(|parent| sizes[parent.0 as usize] += sizes[index]);
+        }
+        let mut after_roots = 0;
         for index in (0..loops.len()).rev() {
-            loops[index].depth = loops[index].parent.map_or(0, |parent| loops[parent.0 as usize].depth) + 1;
+            let parent = loops[index].parent.map(|parent| parent.0 as usize);
+            loops[index].depth = parent.map_or(0, |parent| loops[parent].depth) + 1;
+            // A loop's places grow as its children take theirs.
+            let next = parent.map_or(&mut after_roots, |parent| &mut loops[parent].places.end);
+            let first = std::mem::replace(next, *next + sizes[index]);
+            loops[index].places = first..first + 1;
         }
         for &block in order.iter().rev() {
             let mut current = innermost[block.index()];
@@ -103,7 +115,7 @@ impl Loops {
     }
 
     pub fn contains(&self, id: LoopId, block: BlockId) -> bool {
-        std::iter::successors(self.innermost(block), |&inner| self[inner].parent).any(|around| around == id)
+        self.innermost(block).is_some_and(|inner| self[id].places.contains(&self[inner].places.start))
     }
 
     /// Whether the block can leave its innermost loop.

@@ -144,7 +144,10 @@ impl Function {
             self.add_edge(from, new, probability);
         } else {
             self[from].successors[index].to = new;
-            self[old].predecessors.retain(|block| *block != from);
+            // From the end, where those who move many edges start.
+            if let Some(place) = self[old].predecessors.iter().rposition(|&block| block == from) {
+                self[old].predecessors.remove(place);
+            }
             self[new].predecessors.push(from);
         }
     }

@@ -13,6 +13,8 @@ pub struct Loop {
     /// In reverse postorder, those of inner loops included.
     pub blocks: Vec<BlockId>,
     pub depth: u32,
+    /// The places of it and of the loops inside it, in an order that has those together. Its own is the first.
+    places: std::ops::Range<usize>,
 }
 
 /// Inner loops have smaller ids than those around them.
@@ -42,7 +44,8 @@ impl Loops {
                 continue;
             }
             let id = loops.all.len();
-            loops.all.push(Loop { header, parent: None, children: Vec::new(), blocks: Vec::new(), depth: 1 });
+            let (children, blocks) = Default::default();
+            loops.all.push(Loop { header, parent: None, children, blocks, depth: 1, places: 0..0 });
             loops.innermost[header.index()] = Some(id);
             while let Some(block) = pending.pop() {
                 match loops.around(block).last() {
@@ -73,6 +76,10 @@ impl Loops {
                 None => loops.roots.push(id),
             }
         }
+        for (place, id) in loops.preorder(false).into_iter().enumerate().rev() {
+            let end = loops[id].children.last().map_or(place + 1, |&last| loops[last].places.end);
+            loops.all[id].places = place..end;
+        }
         loops
     }
 
@@ -97,7 +104,7 @@ impl Loops {
     }
 
     pub fn contains(&self, id: LoopId, block: BlockId) -> bool {
-        self.around(block).find(|&other| other >= id) == Some(id)
+        self.at(block).is_some_and(|inner| self[id].places.contains(&self[inner].places.start))
     }
 
     /// Whether `inner` is `outer` or lies in it.

@@ -21,7 +21,8 @@ pub struct Regions {
     roots: Vec<RegionId>,
 }
 
-fn frontiers(f: &Function, tree: &Dominators) -> Vec<graph::Targets> {
+/// By block: where its dominance ends, in the tree's preorder.
+pub fn frontiers(f: &Function, tree: &Dominators) -> Vec<graph::Targets> {
     let mut frontiers = vec![graph::Targets::new(); f.block_capacity()];
     for &block in tree.preorder() {
         for from in f.predecessors(block) {
@@ -43,7 +44,8 @@ fn is_region(f: &Function, tree: &Dominators, frontiers: &[graph::Targets], entr
     }
     let beyond = &frontiers[exit.index()];
     let is_inside = |block| tree.dominates(entry, block) && !tree.dominates(exit, block);
-    escapes.all(|block| beyond.contains(block) && !f.predecessors(*block).any(is_inside))
+    let is_beyond = |block| beyond.binary_search_by_key(&tree.number(block), |&other| tree.number(other)).is_ok();
+    escapes.all(|block| is_beyond(*block) && !f.predecessors(*block).any(is_inside))
         && beyond.iter().all(|&block| block == exit || block == entry || !tree.dominates(entry, block))
 }
 

@@ -145,6 +145,9 @@ struct Shape {
     loops: Loops,
     /// By block: rises along forward edges, and a loop's blocks are adjacent.
     rank: Vec<usize>,
+    /// By block: where its dominance ends, and the highest rank before that.
+    frontiers: Vec<graph::Targets>,
+    last_dominated: Vec<usize>,
     is_irreducible: bool,
     /// The loops whose outside uses are marked already.
     left_divergently: Vec<bool>,
@@ -167,7 +170,24 @@ impl Shape {
             }
         }
         let (is_irreducible, left_divergently) = (graph::is_irreducible(f, &tree), vec![false; loops.all.len()]);
-        Shape { loops, rank, is_irreducible, left_divergently, all_marked: false }
+        let mut last_dominated = rank.clone();
+        for &block in tree.preorder().iter().rev() {
+            if let Some(parent) = tree.parent(block) {
+                last_dominated[parent.index()] = last_dominated[parent.index()].max(last_dominated[block.index()]);
+            }
+        }
+        let frontiers = super::regions::frontiers(f, &tree);
+        Shape { loops, rank, frontiers, last_dominated, is_irreducible, left_divergently, all_marked: false }
+    }
+
+    /// Where the search from `branch` goes on after a block. No paths join among the blocks that this one dominates, so
+    /// they are skipped, unless they hold an exit of a loop around the branch.
+    fn next_after(&self, f: &Function, block: BlockId, branch: BlockId) -> graph::Targets {
+        let shared = self.loops.around(branch).find(|&id| self.loops.contains(id, block)).map(|id| &self.loops[id]);
+        match shared.map(|shared| self.rank[shared.header.index()] + shared.blocks.len()) {
+            Some(end) if self.last_dominated[block.index()] >= end => f.successors(block).into(),
+            _ => self.frontiers[block.index()].clone(),
+        }
     }
 
     /// When a block is visited in the search from `branch`: a loop around it has its header last.
@@ -234,11 +254,8 @@ impl Spread<'_> {
             self.leave(shape, branch, next);
         }
         while let Some(((_, headed), (block, label))) = frontier.pop_first().filter(|_| !frontier.is_empty()) {
-            let targets = if headed > 0 {
-                shape.loops.exits(f, headed - 1).into()
-            } else {
-                graph::Targets::from(f.successors(block))
-            };
+            let targets =
+                if headed > 0 { shape.loops.exits(f, headed - 1).into() } else { shape.next_after(f, block, branch) };
             for next in targets {
                 let turn = shape.turn(next, branch);
                 if turn <= shape.turn(block, branch) {

@@ -222,17 +222,32 @@ impl Structurizer<'_> {
         }
     }
 
+    /// The blocks whose values other nodes can use, in order. Of an inner region these dominate a way out of it.
+    fn exposed_blocks(&self) -> Vec<BlockId> {
+        let (mut seen, mut pending, mut found) = (FxHashSet::from_iter([self.exit()]), vec![self.entry()], Vec::new());
+        while let Some(node) = pending.pop() {
+            if !seen.insert(node) {
+                continue;
+            }
+            found.push(node);
+            pending.extend(self.targets(node).into_iter().rev());
+            let Some(inner) = self.inner_region(node) else { continue };
+            for last in self.f.predecessors(self.shared.regions.all[inner].exit).filter(|&from| self.is_in(inner, from))
+            {
+                let known = found.len();
+                found.extend(self.dominators(last).take_while(|&block| seen.insert(block)));
+                found[known..].reverse();
+            }
+        }
+        found
+    }
+
     /// Adds phis for the values that no longer dominate their uses.
     pub(super) fn restore_dominance(&mut self) {
         if self.flows.is_empty() {
             return;
         }
-        let (mut seen, mut pending) = (FxHashSet::from_iter([self.exit()]), vec![self.entry()]);
-        while let Some(block) = pending.pop() {
-            if !seen.insert(block) {
-                continue;
-            }
-            pending.extend(self.f.successors(block).iter().rev());
+        for block in self.exposed_blocks() {
             for id in self.f.insts(block).collect::<Vec<_>>() {
                 if self.f.users(id).all(|user| self.f.block_of(user) == block) {
                     continue;
