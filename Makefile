@@ -36,7 +36,7 @@ test-rust: rust-wasm
 test-page: dist browser
 	$(PLAYWRIGHT) --project tests
 
-# Needs Debian's llvm-22 and time. CORPUS names folders of IR to use in place of the examples.
+# Needs Debian's llvm-22, hyperfine and time. CORPUS names folders of IR to use in place of the examples.
 bench: dist cli browser
 	$(PLAYWRIGHT) --project bench
 

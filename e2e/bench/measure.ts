@@ -1,43 +1,45 @@
 // Times whole processes, and prints the rows of a Markdown table.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../site";
 
-export const WAVELENS = join(ROOT, "target/release/wavelens");
-export const FLAGS = ["-mtriple=amdgcn", "-mcpu=gfx1150"];
-export const OURS = [WAVELENS, "llc", ...FLAGS];
-export const THEIRS = ["llc-22", ...FLAGS];
+/** Commands run in the checkout, and read the input that they are timed on from this file. */
+export const INPUT = "target/bench/input";
+const REPORT = "target/bench/report";
+export const WAVELENS = "target/release/wavelens";
+const FLAGS = `-mtriple=amdgcn -mcpu=gfx1150 -o - ${INPUT}`;
+export const OURS = `${WAVELENS} llc ${FLAGS}`;
+export const THEIRS = `llc-22 ${FLAGS}`;
 
-function run([program = "", ...args]: string[], input: string) {
-  return spawnSync(program, args, { input, encoding: "utf8", stdio: ["pipe", "ignore", "pipe"], cwd: ROOT });
+function provide(input: string): void {
+  mkdirSync(join(ROOT, "target/bench"), { recursive: true });
+  writeFileSync(join(ROOT, INPUT), input);
 }
 
-export const succeeds = (command: string[], input: string) => run(command, input).status === 0;
-
-/** The best of several runs, since other work on the machine only ever adds time. */
-export function milliseconds(command: string[], input: string, runs = 5): number {
-  let best = Number.POSITIVE_INFINITY;
-  for (let spent = 0, count = 0; count < runs && spent < 10_000; count++) {
-    const start = performance.now();
-    const { status, stderr } = run(command, input);
-    const taken = performance.now() - start;
-    if (status !== 0) throw new Error(`${command.join(" ")}: ${stderr}`);
-    best = Math.min(best, taken);
-    spent += taken;
-  }
-  return best;
+/** Runs a tool that writes to `REPORT`. */
+function report(tool: string, args: string[], input: string): string {
+  provide(input);
+  execFileSync(tool, args, { cwd: ROOT, stdio: ["ignore", "ignore", "pipe"] });
+  return readFileSync(join(ROOT, REPORT), "utf8");
 }
 
-export function peakMegabytes(command: string[], input: string): number {
-  return (
-    Number(
-      run(["time", "-f", "%M", ...command], input)
-        .stderr.trim()
-        .split("\n")
-        .at(-1),
-    ) / 1024
-  );
+export function succeeds(command: string, input: string): boolean {
+  provide(input);
+  return spawnSync(command, { cwd: ROOT, shell: true, stdio: "ignore" }).status === 0;
+}
+
+/** The best of five runs, since other work on the machine only ever adds time. */
+export function milliseconds(command: string, input: string): number {
+  const args = ["--shell=none", "--runs=5", "--output=pipe", `--export-json=${REPORT}`, command];
+  return JSON.parse(report("hyperfine", args, input)).results[0].min * 1000;
+}
+
+/** The median of five runs. */
+export function peakMegabytes(command: string, input: string): number {
+  const peak = () => Number(report("time", ["-f", "%M", "-o", REPORT, ...command.split(" ")], input)) / 1024;
+  return percentile(Array.from({ length: 5 }, peak), 0.5);
 }
 
 export function percentile(values: number[], share: number): number {

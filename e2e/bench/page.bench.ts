@@ -31,24 +31,28 @@ async function visit(app: Playground, fragment = ""): Promise<void> {
   await app.page.waitForTimeout(4000);
 }
 
-/** Types digits into a constant of the last function. No number comes twice, so no cache has the result. */
+const NUMBERS = Array.from({ length: 30 }, (_, index) => `${index + 10}3141`);
+
+/** Types digits into a constant of the last function. Only new numbers count, whose results no cache has. */
 async function keystrokes(app: Playground, source: string): Promise<number[]> {
   await visit(app);
   await app.replaceSource(source);
   const back = source.length - source.lastIndexOf("1.0") - "1".length;
   for (let step = 0; step < back; step++) await app.page.keyboard.press("ArrowLeft");
-  const taken = [];
-  for (const number of "0123456789".split("").map((first) => `${first}31415`)) {
-    for (const digit of number) {
+  const taken = new Map<string, number>();
+  for (const number of NUMBERS) {
+    for (const [place, digit] of [...number].entries()) {
       await app.settled();
       await app.page.waitForTimeout(60);
       // The key is held as long as a finger would hold it, so the test's own messages take no time from the page.
-      taken.push(await untilSettled(app, "keydown", () => app.page.keyboard.press(digit, { delay: 80 })));
+      const time = await untilSettled(app, "keydown", () => app.page.keyboard.press(digit, { delay: 80 }));
+      const typed = number.slice(0, place + 1);
+      if (!taken.has(typed)) taken.set(typed, time);
     }
     for (const _ of number) await app.page.keyboard.press("Backspace");
   }
   await expect(app.page.locator(".problems .error")).toHaveCount(0);
-  return taken;
+  return [...taken.values()];
 }
 
 test("download", () => {
@@ -57,8 +61,10 @@ test("download", () => {
 });
 
 test("keystroke, shader", async ({ app }) => {
-  const p95 = percentile(await keystrokes(app, longBlock(19)), 0.95);
-  row("Keystroke to both columns, 100 lines", `p95 ${figure(p95)} ms`, "16 ms", p95 < 16);
+  const taken = await keystrokes(app, longBlock(19));
+  const [first, median, p95] = [taken[0] ?? Number.NaN, percentile(taken, 0.5), percentile(taken, 0.95)];
+  const result = `p95 ${figure(p95)} ms; median ${figure(median)} ms, the first ${figure(first)} ms`;
+  row("Keystroke to both columns, 100 lines", result, "16 ms", p95 < 16);
 });
 
 test("keystroke, module", async ({ app, page }) => {
@@ -89,7 +95,7 @@ test("large module in wasm", async ({ app, page }) => {
   for (const cpu of ["gfx1151", "gfx1152", "gfx1153"]) {
     taken.push(await untilSettled(app, "change", () => page.getByLabel("Right target").selectOption(cpu)));
   }
-  const [ours, theirs] = [Math.min(...taken), milliseconds(THEIRS, module, 3)];
+  const [ours, theirs] = [Math.min(...taken), milliseconds(THEIRS, module)];
   const result = `${figure(ours)} ms, ${figure(theirs / ours)}x native llc`;
   row("Module of 20,000 lines in Chromium", result, "5x", theirs >= 5 * ours);
 });
