@@ -145,3 +145,15 @@ KERNEL diffuse(global float *restrict next, global const float *restrict now, in
       next[at] = now[at] + rate * (around - 5 * now[at]);
     }
 }
+
+KERNEL mix_words(global ulong *words) {
+  ulong w[12];
+  for (int i = 0; i < 12; i++) w[i] = words[ITEM * 12 + i];
+#pragma unroll
+  for (int step = 0; step < 48; step++) {
+    int at = step % 12, by = step * 7 % 63 + 1;
+    ulong mixed = w[at] ^ (w[(at + 5) % 12] & ~w[(at + 8) % 12]);
+    w[at] = (mixed << by | mixed >> (64 - by)) + w[(at + 1) % 12];
+  }
+  for (int i = 0; i < 12; i++) words[ITEM * 12 + i] = w[i];
+}

@@ -26,6 +26,11 @@ pub struct Cli {
     command: commands::Command,
 }
 
+/// glibc keeps freed memory of about twice the largest block that it has seen freed. With less than this, it gives pages
+/// back after each function, and the next one faults them in again.
+const KEPT_BLOCK_BYTES: usize = 8 << 20;
+
 pub fn main() -> ExitCode {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(KEPT_BLOCK_BYTES)));
     outcome::exit_code(Cli::parse().command.run())
 }

@@ -48,6 +48,16 @@ const NAME_BYTES: [bool; 256] = {
     table
 };
 
+/// All that matters in a body that is skipped.
+const OUTLINE_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b'\n' | b';' | b'"' | b'{' | b'}' | b'*' | b'/');
+        byte += 1;
+    }
+    table
+};
+
 impl<'a> Lexer<'a> {
     pub fn at(source: &'a str, span: Span) -> Lexer<'a> {
         Lexer { source, offset: span.start as usize, line: span.line }
@@ -177,7 +187,7 @@ impl<'a> Lexer<'a> {
     pub fn skip_body(&mut self) -> bool {
         let (mut depth, mut typed_pointer) = (1u32, false);
         while depth > 0 {
-            let special = |byte: &u8| matches!(byte, b'\n' | b';' | b'"' | b'{' | b'}' | b'*' | b'/');
+            let special = |&byte: &u8| OUTLINE_BYTES[usize::from(byte)];
             let Some(distance) = self.source.as_bytes()[self.offset..].iter().position(special) else {
                 self.offset = self.source.len();
                 break;
