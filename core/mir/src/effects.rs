@@ -58,8 +58,8 @@ impl Inst {
         let op = match self.opcode {
             Isa(op) => op,
             Fence | WaveBarrier | SchedBarrier | SchedGroupBarrier | IglpOpt | InlineAsm(_) | MaskedUnreachable
-            | EndProgramTrap | If | Else | Loop | EndCf | EarlyTerminate | CallFrameSetup | CallFrameDestroy
-            | InitExec | InitExecFromInput | InitWholeWave | LiveMask | Demote | Kill | KillCompare(_) => return true,
+            | EndProgram | If | Else | Loop | EndCf | EarlyTerminate | CallFrameSetup | CallFrameDestroy | InitExec
+            | InitExecFromInput | InitWholeWave | LiveMask | Demote | Kill | KillCompare(_) => return true,
             _ => return false,
         };
         match op {

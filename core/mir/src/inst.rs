@@ -290,7 +290,7 @@ impl Inst {
     pub fn ends_flow(&self) -> bool {
         use Opcode::*;
         self.is(OpClass::NO_FALLTHROUGH)
-            || matches!(self.opcode, Return | ReturnToEpilog | TailCall(_) | ChainCall(_) | EndProgramTrap)
+            || matches!(self.opcode, Return | ReturnToEpilog | TailCall(_) | ChainCall(_) | EndProgram)
     }
 
     pub fn has_ordered_access(&self) -> bool {

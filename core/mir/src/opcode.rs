@@ -112,8 +112,8 @@ pub enum Opcode {
     RoundingConvert(Op),
     /// Reached by no lane; emits a comment.
     MaskedUnreachable,
-    /// `s_endpgm` for a trap without a handler. A terminator.
-    EndProgramTrap,
+    /// `s_endpgm` that the source asks for. A terminator.
+    EndProgram,
 
     /// `= register, frame object`
     Spill,
@@ -150,6 +150,8 @@ pub enum Early {
     InverseBallot,
     /// Traps, and halts the wave where the trap is ignored.
     SimulatedTrap,
+    /// Traps where there is no handler, by ending the wave.
+    EndingTrap,
 }
 
 impl From<Op> for Opcode {

@@ -1,6 +1,6 @@
 //! Writes scheduled units into a machine block, giving temporaries their registers.
 
-use wavelens_isa::{Accepts, OperandSpec, Role as Use};
+use wavelens_isa::{Accepts, Feature, OperandSpec, Role as Use};
 use wavelens_mir::{
     Bank, BlockId, Class, Constraints, Function, Inst, OpClass, Opcode, Operand, Phys, Span, Sub, VReg,
 };
@@ -85,6 +85,9 @@ impl Emitter<'_> {
     fn inst(&mut self, mut inst: Inst) -> Result<(), String> {
         if let Some(op) = inst.op().filter(|op| !op.exists(&self.f.target)) {
             return Err(format!("{} has no {} instruction", self.f.target.name(), op.name()));
+        }
+        if inst.modifiers.gds && !self.f.target.has(Feature::Gds) {
+            return Err(format!("{} has no global data share", self.f.target.name()));
         }
         for def in &mut inst.defs {
             if let Some(temp) = temp_index(def) {

@@ -2,7 +2,8 @@
 
 use wavelens_isa::{Feature, Op, op};
 use wavelens_mir::{
-    Class, Early, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Place, Probability, Sub, inst,
+    BlockId, Class, Early, Function, Inst, InstId, OpClass, Opcode, Operand, OperandFlags, Phys, Place, Probability,
+    Sub, inst,
 };
 
 use crate::graph::{Graph, writes_scc};
@@ -35,6 +36,10 @@ pub fn expand(f: &mut Function) {
             Early::WaveReduce(op) => reduce(g, id, op),
             Early::ElementRead | Early::ElementWrite => indexing::expand(g, id),
             Early::SimulatedTrap => simulate_trap(g, id),
+            Early::EndingTrap => {
+                let (span, block) = (g[id].span, block_for_trap(g, id));
+                g.append(block, inst!(op::S_ENDPGM, []).at(span));
+            }
         }
     }
 }
@@ -220,10 +225,9 @@ fn reduce(g: &mut Graph, id: InstId, op: Op) {
 }
 
 /// Where `s_trap` may do nothing, the wave reports the fault to its queue itself and halts.
-fn simulate_trap(g: &mut Graph, id: InstId) {
-    const GET_DOORBELL: i64 = 128;
-    const INTERRUPT: i64 = 1;
-    let (home, span, saved) = (g.block_of(id), g[id].span, Phys::ttmp(2));
+/// Removes a trap, and gives the block that its code must end. Only a wave with some lane on goes there.
+fn block_for_trap(g: &mut Graph, id: InstId) -> BlockId {
+    let home = g.block_of(id);
     let mut block = home;
     if g.next(id).is_some() || g.successors(home).len() > 0 {
         g.split_after(id);
@@ -232,6 +236,13 @@ fn simulate_trap(g: &mut Graph, id: InstId) {
         g.add_edge(home, block, Probability::HALF);
     }
     g.remove(id);
+    block
+}
+
+fn simulate_trap(g: &mut Graph, id: InstId) {
+    const GET_DOORBELL: i64 = 128;
+    const INTERRUPT: i64 = 1;
+    let (span, saved, block) = (g[id].span, Phys::ttmp(2), block_for_trap(g, id));
     let (halt, [doorbell, queue, message]) = (g.new_block(), [(); 3].map(|()| g.new_vreg(Class::S32)));
     let report = [
         inst!(op::S_TRAP, [], 2),

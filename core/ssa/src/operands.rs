@@ -37,8 +37,14 @@ fn bus_limit(f: &Function, inst: &Inst) -> usize {
     limit - usize::from(!is_lane_write && inst.reads().intersects(Special::VCC | Special::M0))
 }
 
+/// Whether it is, or will become, a vector instruction in the long encoding.
+pub fn is_long_vector(inst: &Inst) -> bool {
+    inst.is(OpClass::VALU) && inst.encoding == Encoding::Vop3 || inst.opcode == Opcode::SetInactive
+}
+
 fn takes_literal(f: &Function, inst: &Inst) -> bool {
     match inst.encoding {
+        _ if inst.opcode == Opcode::SetInactive => f.target.has(Feature::Vop3Literal),
         Encoding::Native => {
             !inst.is(OpClass::VMEM) && !matches!(inst.op(), Some(op::V_READLANE_B32 | op::V_WRITELANE_B32))
         }
@@ -95,7 +101,7 @@ pub fn is_legal(f: &Function, inst: &Inst, index: usize, operand: &Operand) -> b
         }
     }
     let literals = carried.iter().filter(|value| !matches!(value, Value::Reg(..))).count();
-    literals <= 1 && (!inst.is(OpClass::VALU) || carried.len() <= bus_limit(f, inst))
+    literals <= 1 && (!inst.is(OpClass::VALU) && !is_long_vector(inst) || carried.len() <= bus_limit(f, inst))
 }
 
 /// Swaps the first two sources, if the target has an instruction that takes them that way round.

@@ -11,6 +11,7 @@
 //! | `h`, `y`, `x`, `d`, `H`, `S` | `half`, `bfloat` or its bits, `float`, `double`, `<2 x half>`, `<2 x i16>` |
 //! | `1` to `4` | Anything of so many dwords |
 //! | `i`, `f` | Integers or floats, with as many lanes as the result |
+//! | `j` | An `i1` for each lane of `F` |
 //! | `p`, `q`, `L`, `r` | A pointer: any, of 64 bits, of 32 bits, to a resource |
 //! | `R` | A buffer's resource, as a pointer or a vector as the name says |
 //! | `v`, `P`, `u` | A scalar or vector, a struct, either |
@@ -32,7 +33,7 @@ const GENERAL: &[(&str, &str)] = &[
     ("FFn", "powi"),
     ("PF", "frexp sincos modf"),
     ("ffm", "fptrunc.round"),
-    ("iFw", "is.fpclass"),
+    ("jFw", "is.fpclass"),
     ("fs", "convert.from.fp16"),
     ("sf", "convert.to.fp16"),
     ("II", "ctpop bswap bitreverse"),
@@ -83,7 +84,7 @@ const CONSTRAINED: &[(&str, &str)] = &[
     ("FFimm", "ldexp"),
     ("FFnmm", "powi"),
     ("FFFm", "minnum maxnum minimum maximum"),
-    ("iFFmm", "fcmp fcmps"),
+    ("jFFmm", "fcmp fcmps"),
     ("ffm*", "fptrunc fpext"),
     ("ifm*", "fptosi fptoui lrint llrint lround llround"),
     ("fimm", "sitofp uitofp"),
@@ -243,6 +244,7 @@ fn has_signature(name: &str, signature: &str, types: &[Type]) -> bool {
             'S' => ty == Type::Vector(Scalar::Int(16), 2),
             '1'..='4' => is_value && ty.bits() == 32 * (letter as u32 - '0' as u32),
             'i' => ty.is_int() && ty.element_bits() <= 128 && ty.lanes() == types[0].lanes(),
+            'j' => first("F").is_some_and(|tested| ty == tested.with_element(Scalar::Int(1))),
             'f' => ty.is_float() && ty.lanes() == types[0].lanes(),
             'p' => is_pointer,
             'q' => is_pointer && ty.bits() == 64,
@@ -286,6 +288,9 @@ pub(super) fn check(inst: &Inst, arguments: &[Type]) -> Result<(), String> {
     let types: smallvec::SmallVec<[Type; 8]> = std::iter::once(inst.ty).chain(arguments.iter().copied()).collect();
     let wanted = signature.trim_end_matches('*').len() - 1;
     match types.len() - 1 {
+        _ if name == "bswap" && !inst.ty.element_bits().is_multiple_of(16) => {
+            Err("llvm.bswap needs an even number of bytes".into())
+        }
         _ if has_signature(name, signature, &types) => Ok(()),
         given if given < wanted || given > wanted && !signature.ends_with('*') => {
             Err(format!("llvm.{name} takes {wanted} arguments, not {given}"))

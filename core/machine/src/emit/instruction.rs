@@ -65,7 +65,7 @@ pub fn instruction(inst: &Inst, blocks: &[u32]) -> Option<isa::Inst> {
         Opcode::Return => {
             return Some(isa::Inst::new(op::S_SETPC_B64, inst.encoding, [register(Phys::RETURN_ADDRESS).into()]));
         }
-        Opcode::EndProgramTrap => op::S_ENDPGM,
+        Opcode::EndProgram => op::S_ENDPGM,
         Opcode::ReturnToEpilog => op::RETURN_TO_EPILOG,
         _ => return None,
     };

@@ -27,10 +27,7 @@ pub fn misbehaves_without_lanes(inst: &Inst) -> bool {
         || inst.is_call()
         || inst.modifiers.gds
         || inst.writes_reg(Phys::MODE)
-        || matches!(
-            inst.opcode,
-            Opcode::InlineAsm(_) | Opcode::Return | Opcode::ReturnToEpilog | Opcode::EndProgramTrap
-        )
+        || matches!(inst.opcode, Opcode::InlineAsm(_) | Opcode::Return | Opcode::ReturnToEpilog | Opcode::EndProgram)
 }
 
 pub fn run(f: &mut Function) {

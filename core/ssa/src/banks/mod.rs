@@ -9,17 +9,17 @@ mod score;
 mod vectorize;
 mod waterfall;
 
-use wavelens_isa::{Encoding, op};
-use wavelens_mir::{Bank, Class, Function, Inst, InstId, OpClass, Opcode, Operand, Phys, Place, inst};
+use wavelens_isa::op;
+use wavelens_mir::{Bank, Class, Function, Inst, InstId, Opcode, Operand, Phys, Place, inst};
 
 use crate::graph::Graph;
-use crate::operands::{first_lane, fit_sources, is_legal};
+use crate::operands::{first_lane, fit_sources, is_legal, is_long_vector};
 
 pub fn settle(f: &mut Function) {
     let g = &mut Graph::new(f);
     let list = g.all_inst_list();
     for &id in &list {
-        if g[id].is(OpClass::VALU) && g[id].encoding == Encoding::Vop3 {
+        if is_long_vector(&g[id]) {
             fit_sources(g, id);
         }
     }

@@ -58,7 +58,7 @@ impl<'d> Builder<'_, '_, 'd> {
                 self.perform([inst!(Opcode::Early(wavelens_mir::Early::SimulatedTrap), [])], &[])
             }
             "trap" if has_handler => self.perform([inst!(op::S_TRAP, [], 2)], &[]),
-            "trap" => self.perform([inst!(Opcode::EndProgramTrap, [])], &[]),
+            "trap" => self.perform([inst!(Opcode::Early(wavelens_mir::Early::EndingTrap), [])], &[]),
             "debugtrap" => self.perform(has_handler.then(|| inst!(op::S_TRAP, [], 3)), &[]),
             "readcyclecounter" if self.env.has(Feature::Gfx103Insts) => {
                 self.get_register(field(29, 0, 20)).pair(dag.i32(0))

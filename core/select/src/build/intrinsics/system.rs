@@ -157,7 +157,7 @@ impl<'d> Builder<'_, '_, 'd> {
             }
             "iglp.opt" => self.perform([inst!(Opcode::IglpOpt, [], call.imm(0)?)], &[]),
             "unreachable" => self.perform([inst!(Opcode::MaskedUnreachable, [])], &[]),
-            "endpgm" => self.perform([inst!(Opcode::EndProgramTrap, [])], &[]),
+            "endpgm" => self.perform([inst!(Opcode::EndProgram, [])], &[]),
             name if name.starts_with("ds.") => return self.data_share(call),
             _ => return Ok(None),
         })
