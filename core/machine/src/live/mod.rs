@@ -1,5 +1,7 @@
 //! Where registers hold values that are still needed.
 
+mod dataflow;
+mod detours;
 mod interval;
 mod physical;
 mod slots;

@@ -1,7 +1,4 @@
 //! Live intervals of virtual registers, each computed when it is first asked for.
-//!
-//! A lane is live where a use can still be reached and a def has been passed. A def marked `UNDEF` leaves the
-//! register's other lanes undefined.
 
 use std::ops::{Index, Range};
 
@@ -9,7 +6,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use wavelens_mir::{BlockId, Function, Inst, InstId, Lanes, Opcode, OperandFlags, VReg};
 
-use super::{DEAD, EARLY, Interval, Slot, Slots, WRITE};
+use super::dataflow::Dataflow;
+use super::{EARLY, Interval, Slot, Slots, WRITE};
 
 /// What one instruction does to one register.
 #[derive(Clone, Copy, Default)]
@@ -48,33 +46,12 @@ impl Touch {
     }
 }
 
-/// One register's dataflow in one block.
-#[derive(Clone, Default)]
-struct Flow {
-    is_listed: bool,
-    events: Range<usize>,
-    ends: Lanes,
-    defines: Lanes,
-    needed_in: Lanes,
-    needed_out: Lanes,
-    defined_in: Lanes,
-}
-
-#[derive(Default)]
-struct Scratch {
-    flows: Vec<Flow>,
-    listed: Vec<BlockId>,
-    work: Vec<BlockId>,
-    /// Each with the lanes that are needed after it.
-    events: Vec<(Slot, Touch, Lanes)>,
-}
-
 pub struct Liveness {
     pub slots: Slots,
     /// The instructions that name each register, in slot order.
     pub insts: Vec<SmallVec<[InstId; 4]>>,
     intervals: Vec<Option<Interval>>,
-    scratch: Scratch,
+    dataflow: Dataflow,
 }
 
 impl Index<VReg> for Liveness {
@@ -97,8 +74,9 @@ impl Liveness {
                 }
             });
         });
-        let scratch = Scratch { flows: vec![Flow::default(); f.block_capacity()], ..Scratch::default() };
-        Liveness { slots: Slots::new(f), insts, intervals: filled(f.vreg_count()), scratch }
+        let slots = Slots::new(f);
+        let dataflow = Dataflow::new(f, &slots);
+        Liveness { slots, insts, intervals: filled(f.vreg_count()), dataflow }
     }
 
     /// With the interval of every register that is in use.
@@ -119,8 +97,8 @@ impl Liveness {
 
     #[inline]
     pub fn interval(&mut self, f: &Function, reg: VReg) -> &mut Interval {
-        let (slots, insts, scratch) = (&self.slots, &self.insts[reg.index()], &mut self.scratch);
-        self.intervals[reg.index()].get_or_insert_with(|| scratch.compute(f, slots, insts, reg))
+        let (slots, insts, dataflow) = (&self.slots, &self.insts[reg.index()], &mut self.dataflow);
+        self.intervals[reg.index()].get_or_insert_with(|| dataflow.compute(f, slots, insts, reg))
     }
 
     pub fn invalidate(&mut self, reg: VReg) -> Option<Interval> {
@@ -241,101 +219,4 @@ fn filled<T: Default>(count: usize) -> Vec<T> {
 
 fn only(mut ids: impl Iterator<Item = InstId>) -> Option<InstId> {
     ids.next().filter(|_| ids.next().is_none())
-}
-
-impl Scratch {
-    fn flow(&mut self, block: BlockId) -> &mut Flow {
-        let flow = &mut self.flows[block.index()];
-        if !std::mem::replace(&mut flow.is_listed, true) {
-            self.listed.push(block);
-        }
-        flow
-    }
-
-    fn compute(&mut self, f: &Function, slots: &Slots, insts: &[InstId], reg: VReg) -> Interval {
-        self.events.clear();
-        let mut has_phi = false;
-        for &id in insts {
-            let (touch, index) = (Touch::of(f, &f[id], reg), self.events.len());
-            has_phi |= matches!(f[id].opcode, Opcode::Phi);
-            self.events.push((slots.of(id), touch, 0));
-            let flow = self.flow(f.block_of(id));
-            flow.events = if flow.events.is_empty() { index } else { flow.events.start }..index + 1;
-            flow.needed_in |= touch.reads & !flow.ends;
-            flow.ends |= touch.ends;
-            flow.defines = flow.defines & !touch.ends | touch.writes;
-        }
-        for &id in insts.iter().filter(|&&id| has_phi && f[id].opcode == Opcode::Phi) {
-            for (value, from) in f[id].phi_inputs().filter(|(value, _)| value.vreg() == Some(reg) && !value.is_undef())
-            {
-                let flow = self.flow(from);
-                flow.needed_out |= value.sub().lanes(f[reg].class);
-                flow.needed_in |= flow.needed_out & !flow.ends;
-            }
-        }
-        if self.listed.iter().any(|block| self.flows[block.index()].needed_in != 0) {
-            self.propagate(f);
-        }
-        if self.listed.len() > 16 + self.flows.len() / 16 {
-            self.listed.clear();
-            self.listed.extend(f.blocks().filter(|block| self.flows[block.index()].is_listed));
-        }
-        self.listed.sort_unstable_by_key(|&block| slots.range(block).start);
-        let mut interval = Interval::default();
-        for block in self.listed.drain(..) {
-            let flow = std::mem::take(&mut self.flows[block.index()]);
-            let events = &mut self.events[flow.events];
-            let mut needed = flow.needed_out;
-            for (_, touch, after) in events.iter_mut().rev() {
-                *after = needed;
-                needed = needed & !touch.ends | touch.reads;
-            }
-            let Range { mut start, end } = slots.range(block);
-            let mut live = needed & flow.defined_in;
-            for &(slot, touch, after) in &*events {
-                let kept = live & after & !touch.ends;
-                if touch.writes == 0 && kept == live {
-                    continue;
-                }
-                let appears = slot + touch.write_offset();
-                interval.push(start, appears, live);
-                interval.push(appears, slot + WRITE, live | touch.writes);
-                (start, live) = (slot + WRITE, kept | touch.writes & after);
-                if touch.writes & !after != 0 {
-                    interval.push(start, slot + DEAD, live | touch.writes);
-                    start = slot + DEAD;
-                }
-            }
-            interval.push(start, end, live);
-        }
-        interval
-    }
-
-    /// Sends needs backwards, and then definitions forwards through the blocks that need them.
-    fn propagate(&mut self, f: &Function) {
-        self.work.extend(&self.listed);
-        while let Some(block) = self.work.pop() {
-            let needed = self.flows[block.index()].needed_in;
-            for &from in f[block].predecessors.iter().filter(|_| needed != 0) {
-                let flow = self.flow(from);
-                flow.needed_out |= needed;
-                if needed & !flow.ends & !flow.needed_in != 0 {
-                    flow.needed_in |= needed & !flow.ends;
-                    self.work.push(from);
-                }
-            }
-        }
-        self.work.extend(self.listed.iter().filter(|block| self.flows[block.index()].defines != 0));
-        while let Some(block) = self.work.pop() {
-            let flow = &self.flows[block.index()];
-            let defined = flow.defines | flow.defined_in & !flow.ends;
-            for to in f.successors(block) {
-                let flow = &mut self.flows[to.index()];
-                if defined & flow.needed_in & !flow.defined_in != 0 {
-                    flow.defined_in |= defined & flow.needed_in;
-                    self.work.push(to);
-                }
-            }
-        }
-    }
 }
