@@ -11,7 +11,7 @@ use wavelens_prepare::ModuleLds;
 use crate::{Code, Compiled, Dump, Options, parallel};
 
 /// Bytes of source below which starting threads costs more than it saves.
-const WORTH_THREADS: u32 = 4096;
+const WORTH_THREADS: u32 = 16 << 10;
 
 /// Results of earlier compilations, by content, target and options.
 #[derive(Default)]

@@ -147,7 +147,7 @@ fn pal_is_told_the_wave_size_of_each_stage() {
 fn functions_that_compile_side_by_side_keep_their_order_and_labels() {
     let function = |n| format!("define i32 @f{n}(i32 %x) {{\n  %y = call i32 @f{}(i32 %x)\n  ret i32 %y\n}}\n", n + 1);
     let leaf = |n| format!("define i32 @f{n}(i32 %x) {{\n  %y = mul i32 %x, {n}\n  ret i32 %y\n}}\n");
-    let source: String = (0..100).map(|n| if n % 4 == 0 { function(n) } else { leaf(n) }).collect();
+    let source: String = (0..400).map(|n| if n % 4 == 0 { function(n) } else { leaf(n) }).collect();
     let module = wavelens_ir::parse(&source).unwrap();
     let compiler = Compiler::new(&module, Target::named("gfx1100").unwrap(), Options::default());
     let one_by_one = compiler.compile_cached(&source, &mut Cache::default());
